@@ -14,7 +14,7 @@ typedef struct {
                       uint32_t *lcd_row);
     void (*draw_picture)(ndsim *sim);
 
-    void (*write_geometry)(ndsim *sim, uint32_t address, uint32_t value);
+    bool (*write_geometry)(ndsim *sim, uint32_t address, uint32_t value);
     uint32_t (*stream_geometry)(ndsim *sim, const uint8_t *words, uint32_t count, uint64_t start_q8,
                                 uint32_t step_q8);
     void (*take_held_geometry)(ndsim *sim);

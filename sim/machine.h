@@ -91,6 +91,21 @@ static inline void tell_probe(const ndsim *sim, ndsim_event event)
     sim->probe(sim->probe_context, &event);
 }
 
+/* Moves time on to `cycle` if nothing happens on the way. */
+static inline bool advance_quietly(ndsim *sim, uint64_t cycle)
+{
+    if (cycle >= sim->state.due || cycle >= sim->alarm)
+        return false;
+    sim->state.now = max_u64(sim->state.now, cycle);
+    return true;
+}
+
+static inline void tell_ram_written(const ndsim *sim, uint32_t address, uint32_t bytes)
+{
+    if (sim->device.ram_written)
+        sim->device.ram_written(sim->device.context, address, bytes);
+}
+
 /* After anything that may have brought an event forward (timing/clock.c). */
 void sim_reschedule(ndsim *sim);
 

@@ -11,6 +11,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "DS memory is kept in 
 /* For a function that is specialised by constant arguments. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* Keeps a rare path out of its caller, which then needs no stack frame for the common one. */
+#define NEVER_INLINE static __attribute__((noinline))
+
 /* The cycle of an event that is not coming. */
 #define NEVER UINT64_MAX
 
@@ -82,6 +85,11 @@ static inline void store32(void *to, uint32_t value)
 }
 
 /* `bytes` is 1, 2 or 4. */
+static inline uint32_t mask_of_bytes(unsigned bytes)
+{
+    return UINT32_MAX >> (32 - 8 * bytes);
+}
+
 static inline uint32_t load_sized(const uint8_t *from, unsigned bytes)
 {
     if (bytes == 4)

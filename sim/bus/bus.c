@@ -36,7 +36,8 @@ uint32_t sim_bus_read(ndsim *sim, uint32_t address, ndsim_width width)
     return sim->device.read ? sim->device.read(sim->device.context, address, width) : 0;
 }
 
-static void write_video_memory(ndsim *sim, uint32_t address, ndsim_width width, uint32_t value)
+ALWAYS_INLINE void write_video_memory(ndsim *sim, uint32_t address, ndsim_width width,
+                                      uint32_t value)
 {
     vram_state *vram = &sim->state.vram;
     /* Source: GBATEK, "DS Memory Control - VRAM". */
@@ -55,11 +56,20 @@ static void write_video_memory(ndsim *sim, uint32_t address, ndsim_width width, 
         vram->oam_is_dirty = true;
 }
 
+/* Returns whether the queue is now full. */
+ALWAYS_INLINE bool write_geometry_port(ndsim *sim, uint32_t address, ndsim_width width,
+                                       uint32_t value)
+{
+    return width == NDSIM_BITS_32 && is_powered(sim, POWER_3D_GEOMETRY) &&
+           sim->kernels->write_geometry(sim, address, value);
+}
+
 void sim_bus_write(ndsim *sim, uint32_t address, ndsim_width width, uint32_t value)
 {
     switch (area_of(address)) {
     case AREA_MAIN_RAM:
         store_sized(&sim->state.main_ram[address % NDSIM_MAIN_RAM_BYTES], width, value);
+        tell_ram_written(sim, address, width);
         return;
     case AREA_VRAM:
     case AREA_PALETTE:
@@ -68,8 +78,7 @@ void sim_bus_write(ndsim *sim, uint32_t address, ndsim_width width, uint32_t val
         return;
     case AREA_IO:
         if (is_geometry_port(address)) {
-            if (width == NDSIM_BITS_32 && is_powered(sim, POWER_3D_GEOMETRY))
-                sim->kernels->write_geometry(sim, address, value);
+            write_geometry_port(sim, address, width, value);
             return;
         }
         if (sim_io_write(sim, address, width, value))
@@ -98,19 +107,59 @@ static uint32_t align_to(uint32_t address, ndsim_width width)
 
 ndsim_read_result ndsim_read(ndsim *sim, uint32_t address, ndsim_width width)
 {
-    const uint32_t cycles = ndsim_access_cycles(address, width, false);
-    address = align_to(address, width);
-    return (ndsim_read_result){area_of(address) == AREA_VRAM
-                                   ? vram_read(&sim->state.vram, address, width)
-                                   : sim_bus_read(sim, address, width),
-                               cycles};
+    return (ndsim_read_result){sim_bus_read(sim, align_to(address, width), width),
+                               ndsim_access_cycles(address, width, false)};
+}
+
+static void write_for_driver(ndsim *sim, uint32_t address, ndsim_width width, uint32_t value)
+{
+    if (sim->probe)
+        tell_probe(sim, (ndsim_event){NDSIM_EVENT_WRITE, .write = {address, value, width}});
+    sim_bus_write(sim, address, width, value);
 }
 
 uint32_t ndsim_write(ndsim *sim, uint32_t address, ndsim_width width, uint32_t value)
 {
-    address = align_to(address, width);
-    if (sim->probe)
-        tell_probe(sim, (ndsim_event){NDSIM_EVENT_WRITE, .write = {address, value, width}});
-    sim_bus_write(sim, address, width, value);
+    write_for_driver(sim, align_to(address, width), width, value);
     return ndsim_access_cycles(address, width, false);
+}
+
+/* ---- For processors -------------------------------------------------------------------------- */
+
+/* What programs do in bulk is tried first, on paths that need no stack frame. */
+
+NEVER_INLINE uint32_t advance_and_read(ndsim *sim, uint64_t cycle, uint32_t address,
+                                       ndsim_width width)
+{
+    ndsim_advance_to(sim, cycle);
+    return sim_bus_read(sim, address, width);
+}
+
+uint32_t ndsim_read_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width)
+{
+    if (!advance_quietly(sim, cycle))
+        return advance_and_read(sim, cycle, address, width);
+    return area_of(address) == AREA_VRAM ? vram_read(&sim->state.vram, address, width)
+                                         : sim_bus_read(sim, address, width);
+}
+
+NEVER_INLINE bool advance_and_write(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width,
+                                    uint32_t value)
+{
+    ndsim_advance_to(sim, cycle);
+    write_for_driver(sim, address, width, value);
+    return true;
+}
+
+bool ndsim_write_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width, uint32_t value)
+{
+    if (!sim->probe && advance_quietly(sim, cycle)) {
+        if (is_geometry_port(address))
+            return write_geometry_port(sim, address, width, value);
+        if (area_of(address) == AREA_VRAM) {
+            write_video_memory(sim, address, width, value);
+            return false;
+        }
+    }
+    return advance_and_write(sim, cycle, address, width, value);
 }

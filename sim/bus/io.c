@@ -201,22 +201,18 @@ static bool write_word(ndsim *sim, uint32_t offset, uint32_t value, uint32_t mas
     return true;
 }
 
-static uint32_t mask_of(ndsim_width width)
-{
-    return UINT32_MAX >> (32 - 8 * (unsigned)width);
-}
-
 bool sim_io_read(ndsim *sim, uint32_t address, ndsim_width width, uint32_t *value)
 {
     uint32_t word = 0;
     if (!read_word(sim, (address - IO_ADDRESS) & ~3U, &word))
         return false;
-    *value = word >> 8 * (address & 3) & mask_of(width);
+    *value = word >> 8 * (address & 3) & mask_of_bytes(width);
     return true;
 }
 
 bool sim_io_write(ndsim *sim, uint32_t address, ndsim_width width, uint32_t value)
 {
     const unsigned shift = 8 * (address & 3);
-    return write_word(sim, (address - IO_ADDRESS) & ~3U, value << shift, mask_of(width) << shift);
+    return write_word(sim, (address - IO_ADDRESS) & ~3U, value << shift,
+                      mask_of_bytes(width) << shift);
 }

@@ -1,10 +1,12 @@
 # The processors and the rest of the console: a driver of the video model, which does not link it.
 add_library(ndsim_console STATIC
   arm/alu.c
+  arm/block.c
   arm/block_transfer.c
   arm/branch.c
   arm/core.c
   arm/decode.c
+  arm/handlers.c
   arm/multiply.c
   arm/system.c
   arm/thumb.c

@@ -65,8 +65,7 @@ static inline ndsim_cpu cpu_of(const arm_core *core)
 /* The bus cycle that a processor has reached. The ARM9 runs ahead and the ARM7 follows. */
 static inline uint64_t console_now(const ndsim_console *console, ndsim_cpu cpu)
 {
-    const uint64_t ticks = console->cores[cpu].state.clock_ticks;
-    return (ticks + TICKS_PER_BUS_CYCLE - 1) / TICKS_PER_BUS_CYCLE;
+    return arm_cycle(&console->cores[cpu].state);
 }
 
 /* Loads the program and sets up memory and registers as the firmware leaves them. */

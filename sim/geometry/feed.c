@@ -212,14 +212,21 @@ ALWAYS_INLINE void write_packed(ndsim *sim, uint32_t value)
     queue->parameters_owed = command_infos[(uint8_t)packed].parameters;
 }
 
-void PER_ISA(write_geometry)(ndsim *sim, uint32_t address, uint32_t value)
+ALWAYS_INLINE bool stall_if_full(ndsim *sim)
+{
+    if (queue_falls_to(&sim->state.geometry.queue, LEVEL_FULL) <= sim->state.now)
+        return false;
+    sim_geometry_stall(sim);
+    return true;
+}
+
+bool PER_ISA(write_geometry)(ndsim *sim, uint32_t address, uint32_t value)
 {
     if (address < REG_GX_PORTS)
         write_packed(sim, value);
     else
         enqueue_any(sim, (gx_command)((address - REG_GXFIFO) / 4), value);
-    if (queue_falls_to(&sim->state.geometry.queue, LEVEL_FULL) > sim->state.now)
-        sim_geometry_stall(sim);
+    return stall_if_full(sim);
 }
 
 uint32_t PER_ISA(stream_geometry)(ndsim *sim, const uint8_t *words, uint32_t count,
@@ -228,10 +235,8 @@ uint32_t PER_ISA(stream_geometry)(ndsim *sim, const uint8_t *words, uint32_t cou
     for (uint32_t i = 0; i < count; i++, start_q8 += step_q8) {
         sim->state.now = start_q8 >> 8;
         write_packed(sim, load32(words + sizeof(uint32_t) * i));
-        if (queue_falls_to(&sim->state.geometry.queue, LEVEL_FULL) > sim->state.now) {
-            sim_geometry_stall(sim);
+        if (stall_if_full(sim))
             return i + 1;
-        }
     }
     return count;
 }

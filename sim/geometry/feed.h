@@ -7,8 +7,8 @@
 
 #include "base/vector.h"
 
-/* A word to GXFIFO or to a command's own port. */
-void PER_ISA(write_geometry)(ndsim *sim, uint32_t address, uint32_t value);
+/* A word to GXFIFO or to a command's own port. Returns whether the queue is now full. */
+bool PER_ISA(write_geometry)(ndsim *sim, uint32_t address, uint32_t value);
 
 /* Up to `count` words to GXFIFO, the first at `start_q8` and then one every `step_q8`, in 1/256
  * cycle. Returns how many went in before the queue was full. */

@@ -57,11 +57,7 @@ static void run_until(ndsim *sim, uint64_t cycle)
 
 void ndsim_advance_to(ndsim *sim, uint64_t cycle)
 {
-    if (cycle < sim->state.now)
-        return;
-    if (cycle < sim->state.due && cycle < sim->alarm)
-        sim->state.now = cycle;
-    else
+    if (!advance_quietly(sim, cycle) && cycle >= sim->state.now)
         run_until(sim, cycle);
 }
 

@@ -235,6 +235,8 @@ static bool copy_at_once(ndsim *sim, const dma_run *run)
     memmove(to, from, bytes);
     if (area_of(run->destination) == AREA_VRAM)
         vram_mark_dirty(&sim->state.vram, (uint32_t)(to - sim->state.vram.memory), bytes);
+    else
+        tell_ram_written(sim, run->destination, bytes);
     return true;
 }
 

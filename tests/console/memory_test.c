@@ -126,17 +126,84 @@ static void wramcnt_deals_out_the_halves(void **state)
     }
 }
 
+typedef enum { BY_ARM9, BY_ARM7, BY_DMA, BY_DMA_OF_ONE_WORD, BY_DRIVER } writer;
+
+static void write_as(const rig *self, writer who, uint32_t address, uint32_t word)
+{
+    enum { DMA0SAD = 0x040000B0, DMA0DAD = DMA0SAD + 4, DMA0CNT = DMA0SAD + 8 };
+    const uint32_t start_words = 0x84000000;
+    if (who == BY_ARM9 || who == BY_ARM7) {
+        rig_write(self, who == BY_ARM9 ? NDSIM_ARM9 : NDSIM_ARM7, address, NDSIM_BITS_32, word);
+    } else if (who == BY_DRIVER) {
+        ndsim_write(self->sim, address, NDSIM_BITS_32, word);
+    } else {
+        const uint32_t words = who == BY_DMA ? 20 : 1; /* the last is the one that matters */
+        store32(rig_ram(self, RIG_DATA + 4 * (words - 1)), word);
+        ndsim_write(self->sim, DMA0SAD, NDSIM_BITS_32, RIG_DATA);
+        ndsim_write(self->sim, DMA0DAD, NDSIM_BITS_32, address - 4 * (words - 1));
+        ndsim_write(self->sim, DMA0CNT, NDSIM_BITS_32, start_words | words);
+    }
+}
+
+/* A loop of two blocks counts with r1, so that it is never skipped, and sets r0 in its first. */
 static void changed_code_runs_whoever_changed_it(void **state)
 {
-    const uint32_t loop[] = {0xE3A00001 /* mov r0, #1 */, 0xEAFFFFFD /* b back */};
+    enum { RAM = RIG_ARM9_CODE + 0x400, ITCM = 0x1000, WRAM = 0x03100000 };
+    enum { CACHES = 0x1307D, NO_CACHES = 0x52078 };
+    const uint32_t mov_r0 = 0xE3A00000;
+    static const struct {
+        const char *name;
+        uint32_t control, code, alias;
+        writer who;
+    } cases[] = {
+        {"cached, by the ARM9", CACHES, RAM, RAM, BY_ARM9},
+        {"cached, by the ARM7", CACHES, RAM, RAM, BY_ARM7},
+        {"cached, by DMA", CACHES, RAM, RAM, BY_DMA},
+        {"cached, by DMA of one word", CACHES, RAM, RAM, BY_DMA_OF_ONE_WORD},
+        {"cached, by the driver in a mirror", CACHES, RAM, RAM + NDSIM_MAIN_RAM_BYTES, BY_DRIVER},
+        {"uncached, in a mirror", NO_CACHES, RAM, RAM + NDSIM_MAIN_RAM_BYTES, BY_ARM9},
+        {"ITCM, in a mirror", NO_CACHES, ITCM, ITCM + ITCM_BYTES, BY_ARM9},
+        {"shared WRAM, by DMA", NO_CACHES, WRAM, WRAM, BY_DMA_OF_ONE_WORD},
+    };
+    const rig *self = *state;
+    arm7_halt(self->console);
+    rig_write(self, NDSIM_ARM9, WRAMCNT, NDSIM_BITS_8, WRAM_ALL_TO_ARM9);
+    rig_enable_caches(self);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const uint32_t code = cases[i].code;
+        cp15_write(arm9(self), CP15_CONTROL, cases[i].control);
+        write_as(self, BY_ARM9, code, mov_r0);
+        write_as(self, BY_ARM9, code + 4, 0xEA00001D);   /* b 128 bytes on */
+        write_as(self, BY_ARM9, code + 128, 0xE2811001); /* add r1, r1, #1 */
+        write_as(self, BY_ARM9, code + 132, 0xEAFFFFDD); /* b back */
+        rig_cpu(self, NDSIM_ARM9)->next = code;
+        for (uint32_t value = 0; value < 3; value++) {
+            rig_wait(self, NDSIM_LINE_CYCLES);
+            if (rig_cpu(self, NDSIM_ARM9)->r[0] != value)
+                fail_msg("%s: change %u was missed", cases[i].name, value);
+            write_as(self, cases[i].who, cases[i].alias, mov_r0 | (value + 1));
+        }
+        rig_wait(self, NDSIM_LINE_CYCLES);
+    }
+}
+
+/* The store's line has a shortcut when it is first run. */
+static void code_that_rewrites_itself_runs(void **state)
+{
+    const uint32_t code[] = {
+        0xE3A00000,                      /* mov r0, #0 */
+        0xE3A01005,                      /* mov r1, #5 */
+        0xE28F2014,                      /* adr r2, patched */
+        0xE5C21000,                      /* loop: strb r1, [r2] */
+        0xEA000003,                      /* b patched */
+        0,          0, 0, 0, 0xE2800000, /* patched: add r0, r0, #0 */
+        0xE2511001,                      /* subs r1, r1, #1 */
+        0x1AFFFFF6,                      /* bne loop */
+    };
     const rig *self = *state;
     rig_enable_caches(self);
-    rig_start(self, NDSIM_ARM9, loop, COUNT_OF(loop));
-    rig_wait(self, NDSIM_LINE_CYCLES);
-    assert_int_equal(rig_cpu(self, NDSIM_ARM9)->r[0], 1);
-    *rig_ram(self, RIG_ARM9_CODE) = 2;
-    rig_wait(self, NDSIM_LINE_CYCLES);
-    assert_int_equal(rig_cpu(self, NDSIM_ARM9)->r[0], 2);
+    rig_run(self, NDSIM_ARM9, code, COUNT_OF(code));
+    assert_int_equal(rig_cpu(self, NDSIM_ARM9)->r[0], 5 + 4 + 3 + 2 + 1);
 }
 
 /* Unicorn does not do these as the DS's processors do. */
@@ -176,6 +243,7 @@ int main(void)
         RIG_TEST(dtcm_hides_main_ram_from_the_arm9_alone),
         RIG_TEST(wramcnt_deals_out_the_halves),
         RIG_TEST(changed_code_runs_whoever_changed_it),
+        RIG_TEST(code_that_rewrites_itself_runs),
         RIG_TEST(odd_loads_differ_by_processor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

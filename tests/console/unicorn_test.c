@@ -175,7 +175,7 @@ static uint32_t read_data(arm_core *core, uint32_t address, ndsim_width width, b
 {
     (void)sequential;
     if (address & ARM_LINE_BYTES)
-        arm_add_shortcut(&core->readable, address, memory_at(core, address));
+        arm_add_shortcut(core, ARM_READABLE, address, memory_at(core, address));
     return load_sized(memory_at(core, address), width);
 }
 
@@ -184,7 +184,7 @@ static void write_data(arm_core *core, uint32_t address, ndsim_width width, bool
 {
     (void)sequential;
     if (address & ARM_LINE_BYTES)
-        arm_add_shortcut(&core->writable, address, memory_at(core, address));
+        arm_add_shortcut(core, ARM_WRITABLE, address, memory_at(core, address));
     store_sized(memory_at(core, address), width, value);
 }
 

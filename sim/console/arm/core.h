@@ -8,9 +8,6 @@
 
 #include <ndsim/ndsim.h>
 
-/* Keeps a rare path out of its caller, which then needs no stack frame for the common one. */
-#define NEVER_INLINE static __attribute__((noinline))
-
 /* Both cores count time in ticks of the ARM9's clock. */
 enum { TICKS_PER_BUS_CYCLE = 2 };
 
@@ -90,11 +87,17 @@ typedef struct {
 
 typedef struct arm_core arm_core;
 
+/* How the core learns that code has changed, or has to be fetched again. */
+typedef enum {
+    ARM_CODE_COMPARED, /* it looks at the bytes each time */
+    ARM_CODE_WATCHED,  /* the bus calls arm_drop_code */
+    ARM_CODE_FLEETING, /* it fetches each time */
+} arm_code_kind;
+
 /* A line of code, as the bus delivers it. */
 typedef struct {
     const uint8_t *bytes;
-    /* NULL if it need never be fetched again; otherwise not while this holds its arm_line_tag. */
-    const uint32_t *tag;
+    arm_code_kind kind;
     uint16_t fetch_ticks, jump_ticks; /* for each instruction; more for one that jumps */
 } arm_code;
 
@@ -123,22 +126,36 @@ typedef struct {
 
 enum { ARM_SHORTCUTS = 1024, ARM_BLOCK_BUCKET_BITS = 13, ARM_BLOCK_POOL_BYTES = 4096 * KIB };
 
-/* The bus may name lines of plain memory that cost nothing to use: TCM, or what the data cache
- * holds. Accesses to them skip the bus until it forgets them. */
-typedef struct {
-    uint32_t lines[ARM_SHORTCUTS];
-    uint8_t *bytes[ARM_SHORTCUTS];
-} arm_shortcuts;
+/* The bus may name lines of plain memory that accesses reach without it, until it forgets them. */
+typedef enum {
+    ARM_READABLE, /* at no cost: TCM, or what the data cache holds */
+    ARM_WRITABLE, /* likewise */
+    ARM_BUFFERED, /* a store reaches it through the write buffer, while the bus is not held */
+    ARM_SHORTCUT_KINDS,
+} arm_shortcut_kind;
 
-typedef struct arm_block arm_block;
+/* As long as a line, so that an address's own bits are the offset of its entry. */
+typedef struct {
+    uint64_t to_host; /* added to an address in the line, it gives the host's */
+    uint32_t
+        lines[ARM_SHORTCUT_KINDS]; /* its address for each kind that it serves, else all ones */
+    uint32_t watched; /* the first of a list: the ready blocks of any line with this entry */
+    uint64_t unused;
+} arm_shortcut;
+
+_Static_assert(sizeof(arm_shortcut) == ARM_LINE_BYTES, "see arm_shortcut_for");
+
+typedef struct arm_op arm_op;
 
 /* Apart from `state`, nothing here changes what a program computes or how long that takes. */
 struct arm_core {
     arm_state state;
     uint64_t until_ticks;    /* when arm_run returns */
     uint64_t deadline_ticks; /* when it next looks up from the code; 0 is at once */
+    uint64_t chain_ticks;    /* until when a block leads straight to the next; no later than that */
     uint32_t current;        /* the instruction that is using the bus; otherwise state.next */
     uint32_t abort_address;
+    uint32_t cycle_ticks; /* of this core's own clock */
     bool is_arm9, irq_line, aborted;
     bool deadline_moved; /* by the instruction that is using the bus */
     bool acted;          /* set by whatever changes more than the registers: the loop is not idle */
@@ -151,15 +168,15 @@ struct arm_core {
     void *sample_context;
     uint64_t sampled_ticks; /* arm_busy_ticks at the last sample */
 
-    arm_shortcuts readable, writable;
-    /* Lines that a store reaches through the write buffer, while the bus is not held, and how long
-     * that takes the buffer for less than a word and for a word. */
-    arm_shortcuts buffered;
-    uint8_t buffered_ticks[2];
-    bool bus_is_held; /* as of the slice's start or the last write to a register */
+    arm_shortcut shortcuts[ARM_SHORTCUTS];
+    uint8_t
+        buffered_ticks[2]; /* how long ARM_BUFFERED takes for less than a word, and for a word */
+    bool bus_is_held;      /* as of the slice's start or the last write to a register */
 
-    arm_block *buckets[1 << ARM_BLOCK_BUCKET_BITS];
-    size_t pool_used_bytes;
+    /* A block is known by its offset in the pool. At 0 is one that is never ready to run. */
+    uint32_t buckets[1 << ARM_BLOCK_BUCKET_BITS];
+    uint32_t pool_used_bytes;
+    arm_op *last_branch; /* or NULL */
     _Alignas(void *) uint8_t pool[ARM_BLOCK_POOL_BYTES];
 };
 
@@ -176,6 +193,12 @@ void arm_step(arm_core *core);
 static inline bool arm_can_run(const arm_core *core)
 {
     return core->state.clock_ticks < core->until_ticks && !core->state.halted;
+}
+
+/* The first bus cycle that has not begun. */
+static inline uint64_t arm_cycle(const arm_state *state)
+{
+    return (state->clock_ticks + TICKS_PER_BUS_CYCLE - 1) / TICKS_PER_BUS_CYCLE;
 }
 
 static inline uint64_t arm_busy_ticks(const arm_state *state)
@@ -197,6 +220,7 @@ static inline void arm_idle_until(arm_core *core, uint64_t ticks)
 static inline void arm_move_deadline(arm_core *core, uint64_t ticks)
 {
     core->deadline_ticks = min_u64(core->deadline_ticks, ticks);
+    core->chain_ticks = min_u64(core->chain_ticks, ticks);
     core->deadline_moved = true;
 }
 
@@ -245,23 +269,28 @@ static inline uint32_t arm_line_tag(uint32_t address)
     return address | (ARM_LINE_BYTES - 1);
 }
 
-static inline unsigned arm_shortcut_index(uint32_t address)
+/* The only entry that could serve `address`. */
+ALWAYS_INLINE arm_shortcut *arm_shortcut_for(arm_core *core, uint32_t address)
 {
-    return address / ARM_LINE_BYTES % ARM_SHORTCUTS;
-}
-
-/* `table` is one of the core's; `byte` is the one at `address`. */
-static inline void arm_add_shortcut(arm_shortcuts *table, uint32_t address, uint8_t *byte)
-{
-    table->lines[arm_shortcut_index(address)] = arm_line_of(address);
-    table->bytes[arm_shortcut_index(address)] = byte - address % ARM_LINE_BYTES;
+    const size_t offset = address & (ARM_SHORTCUTS - 1) * ARM_LINE_BYTES;
+    return (arm_shortcut *)((uint8_t *)core->shortcuts + offset);
 }
 
 static inline void arm_forget_shortcuts(arm_core *core, uint32_t address)
 {
-    core->readable.lines[arm_shortcut_index(address)] = UINT32_MAX;
-    core->writable.lines[arm_shortcut_index(address)] = UINT32_MAX;
-    core->buffered.lines[arm_shortcut_index(address)] = UINT32_MAX;
+    arm_shortcut *shortcut = arm_shortcut_for(core, address);
+    memset(shortcut->lines, 0xFF, sizeof shortcut->lines);
+}
+
+/* `byte` is the one at `address`. */
+static inline void arm_add_shortcut(arm_core *core, arm_shortcut_kind kind, uint32_t address,
+                                    uint8_t *byte)
+{
+    arm_shortcut *shortcut = arm_shortcut_for(core, address);
+    if (shortcut->to_host != (uintptr_t)byte - address)
+        arm_forget_shortcuts(core, address);
+    shortcut->to_host = (uintptr_t)byte - address;
+    shortcut->lines[kind] = arm_line_of(address);
 }
 
 /* The core goes on while the write buffer works, unless that is full: it holds about eight
@@ -276,7 +305,17 @@ ALWAYS_INLINE void arm_queue_write(arm_state *state, unsigned ticks)
         state->clock_ticks = empty_ticks - full_ticks;
 }
 
-/* For when memory moves or its cost changes. Changes to its contents need no notice. */
+void arm_drop_watched_blocks(arm_core *core, uint32_t address, const uint8_t *line);
+
+/* For when a line that may be watched code is written, or leaves the cache. `byte` is the one at
+ * `address`. Fetching a line ends its shortcuts, so the next write will come to the bus again. */
+static inline void arm_drop_code(arm_core *core, uint32_t address, const uint8_t *byte)
+{
+    if (arm_shortcut_for(core, address)->watched)
+        arm_drop_watched_blocks(core, address, byte - address % ARM_LINE_BYTES);
+}
+
+/* For when memory moves or its cost changes. */
 void arm_forget_memory_map(arm_core *core);
 
 /* ---- Modes ----------------------------------------------------------------------------------- */

@@ -159,7 +159,7 @@ void arm_decode_instruction(arm_decoder *d, uint32_t opcode)
 }
 
 size_t arm_decode_block(bool is_arm9, uint32_t address, const arm_code *code, arm_op *ops,
-                        unsigned *end_offset)
+                        uint32_t *end_offset)
 {
     const bool thumb = address & 1;
     const unsigned instruction_bytes = thumb ? 2 : 4;
@@ -181,5 +181,7 @@ size_t arm_decode_block(bool is_arm9, uint32_t address, const arm_code *code, ar
     if (!d.always_leaves)
         arm_emit_fall_through(&d);
     *end_offset = offset;
-    return (size_t)(d.free_op - ops);
+    const size_t count = (size_t)(d.free_op - ops);
+    arm_pair_ops(ops, count);
+    return count;
 }

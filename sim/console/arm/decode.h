@@ -2,7 +2,7 @@
 #ifndef SIM_CONSOLE_ARM_DECODE_H
 #define SIM_CONSOLE_ARM_DECODE_H
 
-#include "console/arm/op.h"
+#include "console/arm/steps/alu.h"
 
 enum { ARM_MAX_OPS_PER_INSTRUCTION = 8, ARM_CONDITION_ALWAYS = 14 };
 
@@ -16,31 +16,10 @@ enum {
     ARM_OPCODE_IMMEDIATE = 1 << 25,
 };
 
-typedef enum {
-    ARM_AND,
-    ARM_EOR,
-    ARM_SUB,
-    ARM_RSB,
-    ARM_ADD,
-    ARM_ADC,
-    ARM_SBC,
-    ARM_RSC,
-    ARM_TST,
-    ARM_TEQ,
-    ARM_CMP,
-    ARM_CMN,
-    ARM_ORR,
-    ARM_MOV,
-    ARM_BIC,
-    ARM_MVN,
-} arm_alu_operation;
-
-typedef enum { ARM_LSL, ARM_LSR, ARM_ASR, ARM_ROR, ARM_RRX } arm_shift_kind;
-
 /* See arm_operand_of. */
 typedef struct {
     uint32_t value;
-    uint8_t rm, shift;
+    uint8_t rm;
 } arm_operand;
 
 /* A loaded register, and how long the ARM9 stalls if the next instruction reads it. */
@@ -72,6 +51,7 @@ typedef struct {
     arm_interlock loaded_before, loaded_now;
     arm_flag_setter flag_setters[ARM_LINE_BYTES / 2];
     unsigned flag_setter_count;
+    arm_op *call_prefix; /* the first half of a Thumb call, if it is in this block */
     bool is_conditional;
     bool always_leaves; /* no later instruction can be reached */
 } arm_decoder;
@@ -79,7 +59,10 @@ typedef struct {
 /* Writes the ops for the code from `address` to the end of its line, or to the first instruction
  * that always jumps. Returns their number, and in `end_offset` where in the line they stop. */
 size_t arm_decode_block(bool is_arm9, uint32_t address, const arm_code *code, arm_op *ops,
-                        unsigned *end_offset);
+                        uint32_t *end_offset);
+
+/* Gives frequent ops handlers that do the next op's work too (handlers.c). */
+void arm_pair_ops(arm_op *ops, size_t count);
 
 /* ---- The classes ----------------------------------------------------------------------------- */
 

@@ -1,34 +1,26 @@
 /* Multiplication, and ARMv5TE's arithmetic for signal processing. */
+#include "console/arm/steps/multiply.h"
 #include "console/arm/decode.h"
 
 enum { SETS_FLAGS = 1 << 0, ACCUMULATES = 1 << 1, IS_SIGNED = 1 << 2 }; /* as in the opcode */
 enum { TOP_OF_RM = 1 << 0, TOP_OF_RS = 1 << 1 };
 enum { SUBTRACTS = 1 << 0, DOUBLES = 1 << 1 };
 
-/* The ARM9 takes a fixed time, and longer if the flags must wait for the result. The ARM7 takes a
- * cycle for each significant byte of the multiplier. */
-static void charge_multiply(arm_core *core, const arm_op *op, unsigned result_words)
+/* The ARM7 takes a cycle for each significant byte of the multiplier. */
+static uint32_t charge_multiplier(arm_core *core, const arm_op *op)
 {
-    if (core->is_arm9) {
-        core->state.clock_ticks += result_words + (op->options & SETS_FLAGS ? 2 : 0);
-        return;
-    }
     const uint32_t multiplier = core->state.r[op->rs];
     const uint32_t magnitude = (int32_t)multiplier < 0 ? ~multiplier : multiplier;
-    const unsigned bytes = (bit_length(magnitude | 1) + 7) / 8;
-    const unsigned cycles = bytes + result_words - 1 + (op->options & ACCUMULATES ? 1 : 0);
-    core->state.clock_ticks += cycles * TICKS_PER_BUS_CYCLE;
+    core->state.clock_ticks += (bit_length(magnitude | 1) + 7) / 8 * TICKS_PER_BUS_CYCLE;
+    return arm_continue(core, op);
 }
 
-static uint32_t run_multiply(arm_core *core, const arm_op *op)
+/* The rest. The ARM9 takes a fixed time, and longer if the flags must wait for the result. */
+static uint32_t multiply_ticks(bool is_arm9, unsigned options, unsigned result_words)
 {
-    uint32_t *r = core->state.r;
-    charge_multiply(core, op, 1);
-    const uint32_t result = r[op->rm] * r[op->rs] + r[op->rn];
-    r[op->rd] = result;
-    if (op->options & SETS_FLAGS)
-        core->state.flags.nz = (int32_t)result;
-    return arm_continue(core, op);
+    if (is_arm9)
+        return result_words + (options & SETS_FLAGS ? 2 : 0);
+    return (result_words - 1 + (options & ACCUMULATES ? 1 : 0)) * TICKS_PER_BUS_CYCLE;
 }
 
 /* A 64-bit accumulator has its high half in rd and its low half in rn. */
@@ -46,7 +38,7 @@ static void set_accumulator(arm_core *core, const arm_op *op, uint64_t value)
 static uint32_t run_long_multiply(arm_core *core, const arm_op *op)
 {
     const uint32_t a = core->state.r[op->rm], b = core->state.r[op->rs];
-    charge_multiply(core, op, 2);
+    core->state.clock_ticks += op->value;
     uint64_t result =
         op->options & IS_SIGNED ? (uint64_t)((int64_t)(int32_t)a * (int32_t)b) : (uint64_t)a * b;
     if (op->options & ACCUMULATES)
@@ -60,6 +52,7 @@ static uint32_t run_long_multiply(arm_core *core, const arm_op *op)
 void arm_decode_multiply(arm_decoder *d, uint32_t opcode)
 {
     const bool is_long = bit_is_set(opcode, 23);
+    arm_handler *const run_multiply = opcode & ARM_OPCODE_SETS_FLAGS ? arm_muls : arm_mul;
     arm_op op = {.run = is_long ? run_long_multiply : run_multiply,
                  .rd = arm_register_at(opcode, 16),
                  .options = (uint8_t)bit_field(opcode, 20, 3)};
@@ -70,6 +63,9 @@ void arm_decode_multiply(arm_decoder *d, uint32_t opcode)
     op.rm = arm_source(d, opcode, 0);
     op.rs = arm_source(d, opcode, 8);
     op.rn = is_long || (op.options & ACCUMULATES) ? arm_register_at(opcode, 12) : ARM_ZERO;
+    op.value = multiply_ticks(d->is_arm9, op.options, is_long ? 2 : 1);
+    if (!d->is_arm9)
+        arm_emit(d, (arm_op){.run = charge_multiplier, .rs = op.rs});
     arm_emit(d, op);
 }
 

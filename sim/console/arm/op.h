@@ -6,55 +6,65 @@
 
 #include "console/arm/core.h"
 
-typedef struct arm_op arm_op;
-
-/* Runs `op` and the rest of its block. Returns the address of the next instruction. */
+/* Runs `op`, the rest of its block, and any blocks chained to that. Returns the address of the next
+ * instruction. */
 typedef uint32_t arm_handler(arm_core *core, const arm_op *op);
 
 struct arm_op {
     arm_handler *run;
+    union {
+        struct {
+            uint8_t rd, rn, rm, shift;
+        };
+        uint32_t link; /* a branch's: the block that it last led to */
+    };
     uint32_t value;
-    uint8_t rd, rn, rm, shift;
     uint32_t address; /* of the instruction */
     uint16_t ticks;   /* from the block's start; the clock gets them when the block is left */
     uint8_t rs;
     uint8_t options; /* the handler's own */
 };
 
-/* The second operand of most ops is `value`, or rm << shift. The unused one of these is zero. */
+/* The second operand of most ops is `value`, or rm. The unused one of these is zero. */
 typedef enum { ARM_CONSTANT, ARM_REGISTER, ARM_EITHER } arm_operand_form;
 
 ALWAYS_INLINE uint32_t arm_operand_of(const arm_core *core, const arm_op *op, arm_operand_form form)
 {
-    return (form == ARM_CONSTANT ? 0 : core->state.r[op->rm] << op->shift) +
+    return (form == ARM_CONSTANT ? 0 : core->state.r[op->rm]) +
            (form == ARM_REGISTER ? 0 : op->value);
 }
 
-/* Defines a handler as an inline function with these constant arguments. */
-#define ARM_HANDLER(name, function, ...)                                                           \
-    static uint32_t name(arm_core *core, const arm_op *op)                                         \
+/* Frequent ops are written as steps, from which handlers.c makes handlers. A step is an inline
+ * function that does the usual work of an op and returns true, or leaves the op to a second
+ * function, which then goes on as a handler does. Each family lists its steps as
+ * X(name, second function, step, the step's constant arguments...). */
+#define ARM_DECLARE_HANDLER(name, ...) arm_handler arm_##name;
+
+/* Four steps of `step`(..., argument, operand form, choice), and the table of their handlers. */
+#define ARM_FOUR_STEPS(X, name, chosen_name, otherwise, step, argument)                            \
+    X(name##_constant, otherwise, step, argument, ARM_CONSTANT, false)                             \
+    X(chosen_name##_constant, otherwise, step, argument, ARM_CONSTANT, true)                       \
+    X(name##_register, otherwise, step, argument, ARM_REGISTER, false)                             \
+    X(chosen_name##_register, otherwise, step, argument, ARM_REGISTER, true)
+
+typedef arm_handler *const arm_handler_table[2][2]; /* by form and choice */
+#define ARM_HANDLER_TABLE(name, chosen_name)                                                       \
     {                                                                                              \
-        return function(core, op, __VA_ARGS__);                                                    \
+        {arm_##name##_constant, arm_##chosen_name##_constant},                                     \
+        {                                                                                          \
+            arm_##name##_register, arm_##chosen_name##_register                                    \
+        }                                                                                          \
     }
 
-/* Defines the four handlers of `function`(..., operand form, `choice`), and their table. */
-typedef arm_handler *const arm_handler_table[2][2]; /* by form and choice */
-#define ARM_HANDLER_TABLE(name, function, argument)                                                \
-    ARM_HANDLER(name##_c0, function, argument, ARM_CONSTANT, false)                                \
-    ARM_HANDLER(name##_c1, function, argument, ARM_CONSTANT, true)                                 \
-    ARM_HANDLER(name##_r0, function, argument, ARM_REGISTER, false)                                \
-    ARM_HANDLER(name##_r1, function, argument, ARM_REGISTER, true)                                 \
-    static arm_handler_table name = {{name##_c0, name##_c1}, {name##_r0, name##_r1}}
+ALWAYS_INLINE uint32_t arm_run_op(arm_core *core, const arm_op *op)
+{
+    __asm__("" : "+r"(op)); /* or gcc keeps the pointer that it came from too, and copies twice */
+    return op->run(core, op);
+}
 
 ALWAYS_INLINE uint32_t arm_continue(arm_core *core, const arm_op *op)
 {
-    return op[1].run(core, op + 1);
-}
-
-ALWAYS_INLINE uint32_t arm_leave(arm_core *core, const arm_op *op, uint32_t next)
-{
-    core->state.clock_ticks += op->ticks;
-    return next;
+    return arm_run_op(core, op + 1);
 }
 
 /* Makes the clock and the current instruction exact, for the bus to see. */
@@ -82,16 +92,18 @@ ALWAYS_INLINE uint32_t arm_continue_after_bus(arm_core *core, const arm_op *op)
     return arm_continue(core, op);
 }
 
-/* Whether there is a shortcut to `address`, and that is aligned. */
-ALWAYS_INLINE bool arm_has_shortcut(const arm_shortcuts *table, uint32_t address, ndsim_width width)
+/* Whether the entry serves this kind of access, and `address` is aligned. */
+ALWAYS_INLINE bool arm_shortcut_serves(const arm_shortcut *shortcut, arm_shortcut_kind kind,
+                                       uint32_t address, ndsim_width width)
 {
     const uint32_t line_and_skew = address & ~(uint32_t)(ARM_LINE_BYTES - width);
-    return __builtin_expect(table->lines[arm_shortcut_index(address)] == line_and_skew, true);
+    return __builtin_expect(shortcut->lines[kind] == line_and_skew, true);
 }
 
-ALWAYS_INLINE uint8_t *arm_shortcut_to(const arm_shortcuts *table, uint32_t address)
+ALWAYS_INLINE uint8_t *arm_shortcut_to(const arm_shortcut *shortcut, uint32_t address)
 {
-    return table->bytes[arm_shortcut_index(address)] + address % ARM_LINE_BYTES;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer would lie outside its array */
+    return (uint8_t *)(uintptr_t)(shortcut->to_host + address);
 }
 
 ALWAYS_INLINE uint32_t arm_rotate_right(uint32_t value, unsigned bits)

@@ -200,6 +200,13 @@ static void decode_branch(arm_decoder *d, uint32_t opcode, unsigned offset_bits)
 static void decode_call_suffix(arm_decoder *d, uint32_t opcode, bool stays_thumb)
 {
     const uint32_t offset = bit_field(opcode, 0, 11) * 2;
+    if (d->call_prefix && d->call_prefix->address == d->address - 2) {
+        const uint32_t target = d->call_prefix->value + offset;
+        d->free_op = d->call_prefix;
+        arm_emit_call(d, stays_thumb ? target | 1 : target & ~3U);
+        d->call_prefix->address -= 2; /* the one op stands for both */
+        return;
+    }
     arm_emit_alu(d, ARM_ADD, ARM_SCRATCH, ARM_LR, arm_constant(offset));
     if (!stays_thumb)
         arm_emit_alu(d, ARM_BIC, ARM_SCRATCH, ARM_SCRATCH, arm_constant(1));
@@ -221,6 +228,7 @@ void arm_decode_thumb(arm_decoder *d, uint32_t opcode)
     } else if (format == B) {
         decode_branch(d, opcode, 11);
     } else if (format == CALL_PREFIX) {
+        d->call_prefix = d->free_op;
         arm_emit_constant(d, ARM_LR, d->pc + ((uint32_t)signed_field(opcode, 0, 11) << 12));
     } else if (format == BL_SUFFIX || (d->is_arm9 && !bit_is_set(opcode, 0))) {
         decode_call_suffix(d, opcode, format == BL_SUFFIX);

@@ -1,30 +1,6 @@
 /* Loads and stores of one register. Source: GBATEK, "ARM CPU Memory Alignments". */
+#include "console/arm/steps/transfer.h"
 #include "console/arm/decode.h"
-
-/* An op's options. The first three make its kind. */
-enum {
-    WIDTH = NDSIM_BITS_8 | NDSIM_BITS_16 | NDSIM_BITS_32,
-    LOADS = 1 << 3,
-    IS_SIGNED = 1 << 4,
-    WRITES_BACK = 1 << 5,
-    POST_INDEXED = 1 << 6,
-};
-
-enum {
-    STRB = NDSIM_BITS_8,
-    STRH = NDSIM_BITS_16,
-    STR = NDSIM_BITS_32,
-    LDRB = LOADS | NDSIM_BITS_8,
-    LDRH = LOADS | NDSIM_BITS_16,
-    LDR = LOADS | NDSIM_BITS_32,
-    LDRSB = LDRB | IS_SIGNED,
-    LDRSH = LDRH | IS_SIGNED,
-};
-
-ALWAYS_INLINE uint32_t extend(uint32_t value, unsigned kind)
-{
-    return kind & IS_SIGNED ? (uint32_t)signed_field(value, 0, 8 * (kind & WIDTH)) : value;
-}
 
 /* An unaligned word arrives rotated. On the ARM7 so does a halfword, and LDRSH acts as LDRSB. */
 ALWAYS_INLINE uint32_t load_from_bus(arm_core *core, uint32_t address, unsigned kind)
@@ -43,8 +19,17 @@ ALWAYS_INLINE void store_to_bus(arm_core *core, uint32_t address, unsigned kind,
 {
     const ndsim_width width = kind & WIDTH;
     core->acted = true;
-    core->bus.write(core, address & ~(width - 1U), width, false,
-                    value & UINT32_MAX >> (32 - 8 * width));
+    core->bus.write(core, address & ~(width - 1U), width, false, value & mask_of_bytes(width));
+}
+
+ALWAYS_INLINE uint32_t indexed_base(const arm_core *core, const arm_op *op)
+{
+    return core->state.r[op->rn] + arm_operand_of(core, op, ARM_EITHER);
+}
+
+ALWAYS_INLINE uint32_t address_of(const arm_core *core, const arm_op *op)
+{
+    return op->options & POST_INDEXED ? core->state.r[op->rn] : indexed_base(core, op);
 }
 
 ALWAYS_INLINE uint32_t run_on_bus(arm_core *core, const arm_op *op, uint32_t address, unsigned kind)
@@ -57,73 +42,60 @@ ALWAYS_INLINE uint32_t run_on_bus(arm_core *core, const arm_op *op, uint32_t add
     else
         store_to_bus(core, address, kind, r[op->rd]);
     if (!core->aborted && (op->options & WRITES_BACK))
-        r[op->rn] += arm_operand_of(core, op, ARM_EITHER);
+        r[op->rn] = indexed_base(core, op);
     if (!core->aborted && (kind & LOADS))
         r[op->rd] = loaded;
     return arm_continue_after_bus(core, op);
 }
 
-NEVER_INLINE uint32_t load_slowly(arm_core *core, const arm_op *op, uint32_t address)
-{
-    return run_on_bus(core, op, address, op->options | LOADS);
-}
-
-NEVER_INLINE uint32_t store_slowly(arm_core *core, const arm_op *op, uint32_t address)
+NEVER_INLINE uint32_t store_on_bus(arm_core *core, const arm_op *op, uint32_t address)
 {
     return run_on_bus(core, op, address, op->options & WIDTH);
 }
 
 /* Filling memory that is not in the cache is common enough to do without the bus. */
-ALWAYS_INLINE uint32_t store_past_cache(arm_core *core, const arm_op *op, uint32_t address,
-                                        ndsim_width width, bool writes_back)
+ALWAYS_INLINE uint32_t store_past_cache(arm_core *core, const arm_op *op, ndsim_width width)
 {
-    if (!arm_has_shortcut(&core->buffered, address, width) || core->bus_is_held)
-        return store_slowly(core, op, address);
-    core->state.clock_ticks += op->ticks;
+    const uint32_t address = address_of(core, op);
+    const arm_shortcut *shortcut = arm_shortcut_for(core, address);
+    if (!arm_shortcut_serves(shortcut, ARM_BUFFERED, address, width) || core->bus_is_held)
+        return store_on_bus(core, op, address);
+    const uint64_t block_ticks = op->ticks;
+    core->state.clock_ticks += block_ticks;
     arm_queue_write(&core->state, core->buffered_ticks[width == NDSIM_BITS_32]);
-    store_sized(arm_shortcut_to(&core->buffered, address), width, core->state.r[op->rd]);
+    core->state.clock_ticks -= block_ticks;
+    store_sized(arm_shortcut_to(shortcut, address), width, core->state.r[op->rd]);
     core->acted = true;
-    if (writes_back)
-        core->state.r[op->rn] += arm_operand_of(core, op, ARM_EITHER);
-    core->state.clock_ticks -= op->ticks;
+    if (op->options & WRITES_BACK)
+        core->state.r[op->rn] = indexed_base(core, op);
     return arm_continue(core, op);
 }
 
-ALWAYS_INLINE uint32_t run_transfer(arm_core *core, const arm_op *op, unsigned kind,
-                                    arm_operand_form form, bool writes_back)
-{
-    const ndsim_width width = kind & WIDTH;
-    const arm_shortcuts *shortcuts = kind & LOADS ? &core->readable : &core->writable;
-    uint32_t *r = core->state.r;
-    const uint32_t indexed = r[op->rn] + arm_operand_of(core, op, form);
-    const uint32_t address = writes_back && (op->options & POST_INDEXED) ? r[op->rn] : indexed;
-    if (!arm_has_shortcut(shortcuts, address, width))
-        return kind & LOADS ? load_slowly(core, op, address)
-                            : store_past_cache(core, op, address, width, writes_back);
-
-    if (!(kind & LOADS)) {
-        store_sized(arm_shortcut_to(shortcuts, address), width, r[op->rd]);
-        core->acted = true;
+#define DEFINE_ON_BUS(name, kind)                                                                  \
+    uint32_t arm_##name##_on_bus(arm_core *core, const arm_op *op)                                 \
+    {                                                                                              \
+        return (kind)&LOADS ? run_on_bus(core, op, address_of(core, op), kind)                     \
+                            : store_past_cache(core, op, (kind)&WIDTH);                            \
     }
-    if (writes_back)
-        r[op->rn] = indexed;
-    if (kind & LOADS)
-        r[op->rd] = extend(load_sized(arm_shortcut_to(shortcuts, address), width), kind);
-    return arm_continue(core, op);
-}
 
-ARM_HANDLER_TABLE(run_strb, run_transfer, STRB);
-ARM_HANDLER_TABLE(run_strh, run_transfer, STRH);
-ARM_HANDLER_TABLE(run_str, run_transfer, STR);
-ARM_HANDLER_TABLE(run_ldrb, run_transfer, LDRB);
-ARM_HANDLER_TABLE(run_ldrh, run_transfer, LDRH);
-ARM_HANDLER_TABLE(run_ldr, run_transfer, LDR);
-ARM_HANDLER_TABLE(run_ldrsb, run_transfer, LDRSB);
-ARM_HANDLER_TABLE(run_ldrsh, run_transfer, LDRSH);
+DEFINE_ON_BUS(strb, STRB)
+DEFINE_ON_BUS(strh, STRH)
+DEFINE_ON_BUS(str, STR)
+DEFINE_ON_BUS(ldrb, LDRB)
+DEFINE_ON_BUS(ldrh, LDRH)
+DEFINE_ON_BUS(ldr, LDR)
+DEFINE_ON_BUS(ldrsb, LDRSB)
+DEFINE_ON_BUS(ldrsh, LDRSH)
 
-static arm_handler_table *const handlers[] = {
-    [STRB] = &run_strb, [STRH] = &run_strh, [STR] = &run_str,     [LDRB] = &run_ldrb,
-    [LDRH] = &run_ldrh, [LDR] = &run_ldr,   [LDRSB] = &run_ldrsb, [LDRSH] = &run_ldrsh,
+static arm_handler_table handlers[] = {
+    [STRB] = ARM_HANDLER_TABLE(strb, strb_writeback),
+    [STRH] = ARM_HANDLER_TABLE(strh, strh_writeback),
+    [STR] = ARM_HANDLER_TABLE(str, str_writeback),
+    [LDRB] = ARM_HANDLER_TABLE(ldrb, ldrb_writeback),
+    [LDRH] = ARM_HANDLER_TABLE(ldrh, ldrh_writeback),
+    [LDR] = ARM_HANDLER_TABLE(ldr, ldr_writeback),
+    [LDRSB] = ARM_HANDLER_TABLE(ldrsb, ldrsb_writeback),
+    [LDRSH] = ARM_HANDLER_TABLE(ldrsh, ldrsh_writeback),
 };
 
 static uint32_t run_swap(arm_core *core, const arm_op *op)
@@ -169,11 +141,10 @@ static void charge_transfer(arm_decoder *d, unsigned kind, uint8_t rd)
 static void emit_transfer(arm_decoder *d, uint32_t opcode, unsigned kind, arm_operand offset)
 {
     offset = with_direction(d, opcode, offset);
-    arm_op op = {.run = (*handlers[kind])[arm_form_of(offset)][writes_back(opcode)],
+    arm_op op = {.run = handlers[kind][arm_form_of(offset)][writes_back(opcode)],
                  .rd = arm_register_at(opcode, 12),
                  .rn = ARM_ZERO,
                  .rm = offset.rm,
-                 .shift = offset.shift,
                  .value = offset.value,
                  .options = (uint8_t)(kind | (writes_back(opcode) ? WRITES_BACK : 0) |
                                       (opcode & ARM_OPCODE_PRE_INDEX ? 0 : POST_INDEXED))};

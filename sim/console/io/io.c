@@ -80,22 +80,17 @@ static void write_word(ndsim_console *console, ndsim_cpu cpu, uint32_t address, 
         state->postflg[cpu] = (uint8_t)(1 | (value & 2));
 }
 
-static uint32_t mask_of(ndsim_width width)
-{
-    return UINT32_MAX >> (32 - 8 * width);
-}
-
 uint32_t io_read(ndsim_console *console, ndsim_cpu cpu, uint32_t address, ndsim_width width)
 {
-    return read_word(console, cpu, address & ~3U) >> 8 * (address % 4) & mask_of(width);
+    return read_word(console, cpu, address & ~3U) >> 8 * (address % 4) & mask_of_bytes(width);
 }
 
 void io_write(ndsim_console *console, ndsim_cpu cpu, uint32_t address, ndsim_width width,
               uint32_t value)
 {
     const unsigned shift = 8 * (address % 4);
-    write_word(console, cpu, address & ~3U, (value & mask_of(width)) << shift,
-               mask_of(width) << shift);
+    write_word(console, cpu, address & ~3U, (value & mask_of_bytes(width)) << shift,
+               mask_of_bytes(width) << shift);
 }
 
 /* ---- The video model's device ---------------------------------------------------------------- */
@@ -138,7 +133,16 @@ static void write_device(void *context, uint32_t address, ndsim_width width, uin
         io_write(console, NDSIM_ARM9, address, width, value);
 }
 
+static void note_ram_written(void *context, uint32_t address, uint32_t bytes)
+{
+    ndsim_console *console = context;
+    for (uint32_t line = arm_line_of(address); line < address + bytes; line += ARM_LINE_BYTES)
+        arm_drop_code(&console->cores[NDSIM_ARM9], line,
+                      console->main_ram + line % NDSIM_MAIN_RAM_BYTES);
+}
+
 void io_attach_to_video_model(ndsim_console *console)
 {
-    ndsim_set_device(console->sim, &(ndsim_device){console, read_device, write_device});
+    ndsim_set_device(console->sim,
+                     &(ndsim_device){console, read_device, write_device, note_ram_written});
 }

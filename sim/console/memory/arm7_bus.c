@@ -46,7 +46,7 @@ static uint32_t read_data(arm_core *core, uint32_t address, ndsim_width width, b
     }
     core->state.clock_ticks += wait_ticks(address, width, sequential);
     if (region_of(address) == REGION_WRAM)
-        arm_add_shortcut(&core->readable, address, bytes);
+        arm_add_shortcut(core, ARM_READABLE, address, bytes);
     return load_sized(bytes, width);
 }
 
@@ -60,7 +60,9 @@ static void write_data(arm_core *core, uint32_t address, ndsim_width width, bool
     }
     core->state.clock_ticks += wait_ticks(address, width, sequential);
     if (region_of(address) == REGION_WRAM)
-        arm_add_shortcut(&core->writable, address, bytes);
+        arm_add_shortcut(core, ARM_WRITABLE, address, bytes);
+    else
+        arm_drop_code(&console_of(core)->cores[NDSIM_ARM9], address, bytes);
     store_sized(bytes, width, value);
 }
 

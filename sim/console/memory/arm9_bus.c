@@ -129,15 +129,18 @@ NEVER_INLINE void wait_for_bus(ndsim_console *console)
     console->cores[NDSIM_ARM9].bus_is_held = false;
 }
 
-/* Brings the machine up to the ARM9's time, and waits while DMA has the bus. Within a slice, only a
- * write of the ARM9's own can have set that off. */
-ALWAYS_INLINE void catch_up_machine(arm_core *core)
+/* Within a slice, only a write of the ARM9's own can have set off DMA. */
+ALWAYS_INLINE bool must_wait_for_bus(const arm_core *core)
 {
-    ndsim_console *console = console_of(core);
-    const uint64_t now = console_now(console, NDSIM_ARM9);
-    ndsim_advance_to(console->sim, now);
-    if (core->bus_is_held || now * TICKS_PER_BUS_CYCLE >= core->until_ticks)
-        wait_for_bus(console);
+    return core->bus_is_held || arm_cycle(&core->state) * TICKS_PER_BUS_CYCLE >= core->until_ticks;
+}
+
+/* Brings the machine up to the ARM9's time, and waits while DMA has the bus. */
+static void catch_up_machine(arm_core *core)
+{
+    ndsim_advance_to(console_of(core)->sim, arm_cycle(&core->state));
+    if (must_wait_for_bus(core))
+        wait_for_bus(console_of(core));
 }
 
 void arm9_drain_write_buffer(arm_core *core)
@@ -168,8 +171,15 @@ static void use_write_buffer(arm_core *core, unsigned ticks)
     arm_queue_write(&core->state, ticks);
 }
 
-ALWAYS_INLINE uint32_t read_machine(arm_core *core, uint32_t address, ndsim_width width,
-                                    unsigned ticks)
+/* Starts an access that need not wait for the bus. Returns its cycle. */
+ALWAYS_INLINE uint64_t start_access(arm_core *core, unsigned ticks)
+{
+    const uint64_t cycle = arm_cycle(&core->state);
+    charge_bus(core, ticks);
+    return cycle;
+}
+
+static uint32_t read_machine(arm_core *core, uint32_t address, ndsim_width width, unsigned ticks)
 {
     arm9_drain_write_buffer(core);
     catch_up_machine(core);
@@ -179,7 +189,12 @@ ALWAYS_INLINE uint32_t read_machine(arm_core *core, uint32_t address, ndsim_widt
     return value;
 }
 
-/* Banks C and D may be the ARM7's. */
+/* Of A to D, of which two may be the ARM7's. */
+static bool is_bank_control(uint32_t address)
+{
+    return address - VRAMCNT_A < NDSIM_BITS_32;
+}
+
 NEVER_INLINE void write_bank_controls(ndsim_console *console, uint32_t address, ndsim_width width,
                                       uint32_t value)
 {
@@ -191,23 +206,27 @@ NEVER_INLINE void write_bank_controls(ndsim_console *console, uint32_t address, 
         arm_forget_memory_map(&console->cores[NDSIM_ARM7]);
 }
 
-ALWAYS_INLINE void write_machine(arm_core *core, uint32_t address, ndsim_width width,
-                                 unsigned ticks, uint32_t value)
+static void heed_signals(arm_core *core)
+{
+    const ndsim_signals signals = ndsim_get_signals(console_of(core)->sim);
+    core->bus_is_held = signals.bus_held;
+    arm_set_irq_line(core, signals.irq_line);
+    arm_stop_by(core, signals.next_event * TICKS_PER_BUS_CYCLE);
+}
+
+static void write_machine(arm_core *core, uint32_t address, ndsim_width width, unsigned ticks,
+                          uint32_t value)
 {
     ndsim_console *console = console_of(core);
     ndsim *sim = console->sim;
     arm9_drain_write_buffer(core);
     catch_up_machine(core);
-    if (address - VRAMCNT_A < NDSIM_BITS_32)
+    if (is_bank_control(address))
         write_bank_controls(console, address, width, value);
     else
         ndsim_write(sim, address, width, value);
-    if (region_of(address) == REGION_IO) {
-        const ndsim_signals signals = ndsim_get_signals(sim);
-        core->bus_is_held = signals.bus_held;
-        arm_set_irq_line(core, signals.irq_line);
-        arm_stop_by(core, signals.next_event * TICKS_PER_BUS_CYCLE);
-    }
+    if (region_of(address) == REGION_IO)
+        heed_signals(core);
     charge_bus(core, ticks);
 }
 
@@ -288,7 +307,7 @@ NEVER_INLINE uint32_t read_anywhere(arm_core *core, uint32_t address, ndsim_widt
     } else {
         if (page->route == ROUTE_CACHED)
             bring_into_data_cache(core, page, address);
-        arm_add_shortcut(&core->readable, address, bytes);
+        arm_add_shortcut(core, ARM_READABLE, address, bytes);
     }
     if (is_watched)
         arm9_forget_line(console_of(core), address);
@@ -311,15 +330,16 @@ NEVER_INLINE void write_anywhere(arm_core *core, uint32_t address, ndsim_width w
     }
     uint8_t *bytes = page->bytes + address % PAGE_BYTES;
     const bool is_watched = tell_access_probe(core, page, address, width, true);
+    arm_drop_code(core, address, bytes);
     if (page->route == ROUTE_UNCACHED) {
         use_memory_bus(core, ticks);
     } else if (page->route == ROUTE_TCM ||
                (page->route == ROUTE_CACHED && dirty_in_data_cache(core, address))) {
-        arm_add_shortcut(&core->writable, address, bytes);
+        arm_add_shortcut(core, ARM_WRITABLE, address, bytes);
     } else {
         use_write_buffer(core, ticks);
         if (region_of(address) == REGION_MAIN_RAM) {
-            arm_add_shortcut(&core->buffered, address, bytes);
+            arm_add_shortcut(core, ARM_BUFFERED, address, bytes);
             memcpy(core->buffered_ticks, page->ticks[0], sizeof core->buffered_ticks);
         }
     }
@@ -328,51 +348,83 @@ NEVER_INLINE void write_anywhere(arm_core *core, uint32_t address, ndsim_width w
     store_sized(bytes, width, value);
 }
 
-/* These two first try what programs do in bulk and no shortcut serves: using the video hardware. */
+/* These two first try what programs do in bulk and no shortcut serves: using the video hardware,
+ * with the bus free. */
+
+ALWAYS_INLINE bool reaches_machine_at_once(arm_core *core, const arm9_page *page, uint32_t address)
+{
+    if (page->tag != page_tag(address) || page->route != ROUTE_MACHINE)
+        return false;
+    arm9_drain_write_buffer(core);
+    return !must_wait_for_bus(core);
+}
 
 static uint32_t read_data(arm_core *core, uint32_t address, ndsim_width width, bool sequential)
 {
     const arm9_page *page = slot_for_page(console_of(core), ARM9_READ, address);
-    if (page->tag == page_tag(address) && page->route == ROUTE_MACHINE)
-        return read_machine(core, address, width, access_ticks(page, width, sequential));
-    return read_anywhere(core, address, width, sequential);
+    if (!reaches_machine_at_once(core, page, address))
+        return read_anywhere(core, address, width, sequential);
+    if (region_of(address) == REGION_IO)
+        core->polled_clock |= io_changes_with_time(address);
+    const uint64_t cycle = start_access(core, access_ticks(page, width, sequential));
+    return ndsim_read_at(console_of(core)->sim, cycle, address, width);
 }
 
 static void write_data(arm_core *core, uint32_t address, ndsim_width width, bool sequential,
                        uint32_t value)
 {
-
     const arm9_page *page = slot_for_page(console_of(core), ARM9_WRITE, address);
-    if (page->tag == page_tag(address) && page->route == ROUTE_MACHINE)
-        write_machine(core, address, width, access_ticks(page, width, sequential), value);
-    else
+    if (!reaches_machine_at_once(core, page, address) || is_bank_control(address)) {
         write_anywhere(core, address, width, sequential, value);
+        return;
+    }
+    const uint64_t cycle = start_access(core, access_ticks(page, width, sequential));
+    core->deadline_moved |= region_of(address) == REGION_IO;
+    if (ndsim_write_at(console_of(core)->sim, cycle, address, width, value) &&
+        region_of(address) == REGION_IO)
+        heed_signals(core);
 }
 
 /* ---- Code ------------------------------------------------------------------------------------ */
 
-static const uint32_t *bring_into_code_cache(arm_core *core, const arm9_page *page, uint32_t line)
+void arm9_invalidate_code_slot(arm_core *core, unsigned slot)
+{
+    ndsim_console *console = console_of(core);
+    uint32_t *tag = &console->state.cp15.code_cache.tags[slot];
+    const uint8_t *byte = *tag ? ram_or_bios_at(console, ARM9_FETCH, *tag) : NULL;
+    if (byte)
+        arm_drop_code(core, *tag, byte);
+    *tag = 0;
+}
+
+static void bring_into_code_cache(arm_core *core, const arm9_page *page, uint32_t line)
 {
     cache *code_cache = &console_of(core)->state.cp15.code_cache;
-    unsigned slot = cache_find(code_cache, CODE_CACHE_SETS, line);
-    if (slot == CACHE_MISS) {
-        slot = cache_pick_victim(code_cache, CODE_CACHE_SETS, line);
-        code_cache->tags[slot] = arm_line_tag(line);
-        use_memory_bus(core, line_ticks(page));
-    }
-    return &code_cache->tags[slot];
+    if (cache_find(code_cache, CODE_CACHE_SETS, line) != CACHE_MISS)
+        return;
+    const unsigned slot = cache_pick_victim(code_cache, CODE_CACHE_SETS, line);
+    arm9_invalidate_code_slot(core, slot);
+    code_cache->tags[slot] = arm_line_tag(line);
+    use_memory_bus(core, line_ticks(page));
+}
+
+/* The ARM7 and DMA write to shared WRAM unseen. */
+static arm_code_kind code_kind_of(const arm9_page *page)
+{
+    if (page->route == ROUTE_TCM || region_of(page->tag) != REGION_WRAM)
+        return ARM_CODE_WATCHED;
+    return page->route == ROUTE_CACHED ? ARM_CODE_FLEETING : ARM_CODE_COMPARED;
 }
 
 static bool fetch(arm_core *core, uint32_t line, bool thumb, arm_code *code)
 {
-    static const uint32_t never_a_tag = 0;
     ndsim_console *console = console_of(core);
     const arm9_page *page = page_at(console, ARM9_FETCH, line);
     if (page->bytes) {
-        *code = (arm_code){.bytes = page->bytes + line % PAGE_BYTES};
+        *code = (arm_code){.bytes = page->bytes + line % PAGE_BYTES, .kind = code_kind_of(page)};
     } else if (page->route == ROUTE_MACHINE && region_of(line) >= REGION_PALETTES &&
                region_of(line) <= REGION_OAM) {
-        *code = (arm_code){.bytes = console->arm9_bus.video_memory_code, .tag = &never_a_tag};
+        *code = (arm_code){.bytes = console->arm9_bus.video_memory_code, .kind = ARM_CODE_FLEETING};
         for (int i = 0; i < ARM_LINE_BYTES; i += 4)
             store32(console->arm9_bus.video_memory_code + i,
                     read_machine(core, line + i, NDSIM_BITS_32, TICKS_PER_BUS_CYCLE));
@@ -380,7 +432,7 @@ static bool fetch(arm_core *core, uint32_t line, bool thumb, arm_code *code)
         return false;
     }
     if (page->route == ROUTE_CACHED)
-        code->tag = bring_into_code_cache(core, page, line);
+        bring_into_code_cache(core, page, line);
 
     /* On the bus every fetch is a first access, and brings two Thumb instructions. */
     const bool at_full_speed = page->route == ROUTE_TCM || page->route == ROUTE_CACHED;

@@ -47,6 +47,8 @@ const uint8_t *arm9_memory_at(ndsim_console *console, uint32_t address);
 /* Writes a data-cache line back if it is dirty. Call it before the line's tag changes. */
 void arm9_clean_data_slot(arm_core *core, unsigned slot);
 
+void arm9_invalidate_code_slot(arm_core *core, unsigned slot);
+
 void arm9_drain_write_buffer(arm_core *core);
 
 #endif

@@ -119,11 +119,11 @@ static void act_on_data_slot(arm_core *core, unsigned slot, cache_actions action
         data_cache->tags[slot] = 0;
 }
 
-static void invalidate_code_line(cache *code_cache, uint32_t address)
+static void invalidate_code_line(arm_core *core, const cache *code_cache, uint32_t address)
 {
     const unsigned slot = cache_find(code_cache, CODE_CACHE_SETS, address);
     if (slot != CACHE_MISS)
-        code_cache->tags[slot] = 0;
+        arm9_invalidate_code_slot(core, slot);
 }
 
 static void run_command(arm_core *core, unsigned command, uint32_t value)
@@ -137,10 +137,11 @@ static void run_command(arm_core *core, unsigned command, uint32_t value)
         arm_halt(core);
         break;
     case INVALIDATE_CODE_CACHE:
-        memset(cp15->code_cache.tags, 0, sizeof cp15->code_cache.tags);
+        for (unsigned slot = 0; slot < CODE_CACHE_SETS * CACHE_WAYS; slot++)
+            arm9_invalidate_code_slot(core, slot);
         break;
     case INVALIDATE_CODE_LINE:
-        invalidate_code_line(&cp15->code_cache, value);
+        invalidate_code_line(core, &cp15->code_cache, value);
         break;
     case INVALIDATE_DATA_CACHE:
         for (unsigned slot = 0; slot < DATA_CACHE_SETS * CACHE_WAYS; slot++)

@@ -41,7 +41,8 @@ ndsim_rom_verdict ndsim_check_rom(const uint8_t *rom, size_t rom_bytes);
 
 /* Becomes the device of `sim`, which is at cycle 0. The machine and the ROM must outlive it. The
  * program is loaded by the first ndsim_console_run. Returns NULL if ndsim_check_rom refuses the ROM
- * or memory runs out. */
+ * or memory runs out. Change a running program's code by ndsim_write, not through ndsim_main_ram.
+ */
 ndsim_console *ndsim_console_create(ndsim *sim, const uint8_t *rom, size_t rom_bytes);
 
 /* `console` may be NULL. The machine's bus must not be used afterwards. */

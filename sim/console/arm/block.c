@@ -1,0 +1,172 @@
+#include "console/arm/block.h"
+
+#include "console/arm/decode.h"
+
+#include <stddef.h>
+
+enum {
+    NO_CODE_ADDRESS = 2, /* neither ARM nor Thumb */
+    MAX_BLOCK_BYTES =
+        sizeof(arm_block) + sizeof(arm_op) * (ARM_LINE_BYTES / 2 * ARM_MAX_OPS_PER_INSTRUCTION + 1),
+};
+
+/* ---- Handlers that stand in for a first op's ------------------------------------------------- */
+
+static const arm_block *block_starting_with(const arm_op *op)
+{
+    return (const arm_block *)((const uint8_t *)op - offsetof(arm_block, ops));
+}
+
+static uint32_t end_chain(arm_core *core, const arm_op *op)
+{
+    return core->current = block_starting_with(op)->address;
+}
+
+/* Only a branch gets to a retired block. */
+static uint32_t end_chain_at_target(arm_core *core, const arm_op *op)
+{
+    (void)op;
+    return core->current = core->last_branch->value;
+}
+
+static bool line_is_unchanged(const arm_block *block)
+{
+    uint64_t difference = 0;
+    for (int i = 0; i < ARM_LINE_BYTES; i += 8)
+        difference |= load64(block->decoded_from + i) ^ load64(block->line + i);
+    return difference == 0;
+}
+
+static uint32_t compare_first(arm_core *core, const arm_op *op)
+{
+    const arm_block *block = block_starting_with(op);
+    return line_is_unchanged(block) ? block->first_handler(core, op) : end_chain(core, op);
+}
+
+/* ---- Forgetting ------------------------------------------------------------------------------ */
+
+/* Whatever is linked to it will look for its target again. */
+static void retire(arm_block *block)
+{
+    block->address = NO_CODE_ADDRESS;
+    block->ops->run = end_chain_at_target;
+}
+
+void arm_forget_blocks(arm_core *core)
+{
+    memset(core->buckets, 0, sizeof core->buckets);
+    for (size_t i = 0; i < ARM_SHORTCUTS; i++)
+        core->shortcuts[i].watched = 0;
+    retire(arm_block_at(core, 0));
+    core->pool_used_bytes = sizeof(arm_block) + sizeof(arm_op);
+    core->last_branch = NULL;
+    core->chain_ticks = 0; /* the block that is running may be one of them */
+}
+
+void arm_drop_watched_blocks(arm_core *core, uint32_t address, const uint8_t *line)
+{
+    for (uint32_t *link = &arm_shortcut_for(core, address)->watched; *link;) {
+        arm_block *block = arm_block_at(core, *link);
+        if (block->line == line) {
+            block->ops->run = end_chain;
+            *link = block->next_watched;
+        } else {
+            link = &block->next_watched;
+        }
+    }
+}
+
+/* ---- Finding --------------------------------------------------------------------------------- */
+
+/* Returns 0 if there is none. */
+static uint32_t take_from_bucket(arm_core *core, uint32_t address)
+{
+    for (uint32_t *link = arm_bucket_for(core, address); *link;) {
+        const uint32_t offset = *link;
+        arm_block *block = arm_block_at(core, offset);
+        if (block->address == address) {
+            *link = block->next_in_bucket;
+            return offset;
+        }
+        link = &block->next_in_bucket;
+    }
+    return 0;
+}
+
+static void put_first_in_bucket(arm_core *core, uint32_t offset)
+{
+    arm_block *block = arm_block_at(core, offset);
+    block->next_in_bucket = *arm_bucket_for(core, block->address);
+    *arm_bucket_for(core, block->address) = offset;
+}
+
+/* The rest of the line may be variables, which are free to change. */
+static bool instructions_match(const arm_block *block, const uint8_t *line)
+{
+    const unsigned start = (block->address & ~1U) % ARM_LINE_BYTES;
+    return memcmp(block->decoded_from + start, line + start, block->end_offset - start) == 0;
+}
+
+static uint32_t decode_block(arm_core *core, uint32_t address, const arm_code *code)
+{
+    if (ARM_BLOCK_POOL_BYTES - core->pool_used_bytes < MAX_BLOCK_BYTES)
+        arm_forget_blocks(core);
+    const uint32_t offset = core->pool_used_bytes;
+    arm_block *block = arm_block_at(core, offset);
+    if (core->last_branch && core->last_branch >= block->ops)
+        core->last_branch = NULL; /* its block was forgotten while it ran */
+    block->address = address;
+    const size_t ops =
+        arm_decode_block(core->is_arm9, address, code, block->ops, &block->end_offset);
+    block->first_handler = block->ops->run;
+    core->pool_used_bytes += (uint32_t)(sizeof *block + ops * sizeof(arm_op));
+    return offset;
+}
+
+static void make_ready(arm_core *core, uint32_t offset, arm_code_kind kind)
+{
+    arm_block *block = arm_block_at(core, offset);
+    if (kind != ARM_CODE_WATCHED) {
+        block->ops->run = kind == ARM_CODE_COMPARED ? compare_first : end_chain;
+        return;
+    }
+    uint32_t *watched = &arm_shortcut_for(core, block->address)->watched;
+    block->ops->run = block->first_handler;
+    block->next_watched = *watched;
+    *watched = offset;
+    arm_forget_shortcuts(core, block->address);
+}
+
+/* Fetches through the bus. Returns 0 for a prefetch abort. */
+NEVER_INLINE uint32_t fetch_block(arm_core *core, uint32_t address)
+{
+    arm_code code;
+    core->current = address;
+    if (!core->bus.fetch(core, arm_line_of(address), address & 1, &code))
+        return 0;
+    uint32_t offset = take_from_bucket(core, address);
+    if (!offset || !instructions_match(arm_block_at(core, offset), code.bytes)) {
+        retire(arm_block_at(core, offset));
+        offset = decode_block(core, address, &code);
+    }
+    arm_block *block = arm_block_at(core, offset);
+    block->line = code.bytes;
+    memcpy(block->decoded_from, code.bytes, ARM_LINE_BYTES);
+    put_first_in_bucket(core, offset);
+    make_ready(core, offset, code.kind);
+    return offset;
+}
+
+const arm_block *arm_find_block(arm_core *core, uint32_t address)
+{
+    uint32_t offset = *arm_bucket_for(core, address);
+    while (offset && arm_block_at(core, offset)->address != address)
+        offset = arm_block_at(core, offset)->next_in_bucket;
+    const arm_block *block = arm_block_at(core, offset);
+    if (!offset || block->ops->run == end_chain ||
+        (block->ops->run == compare_first && !line_is_unchanged(block)))
+        offset = fetch_block(core, address);
+    if (core->last_branch && core->last_branch->value == address)
+        core->last_branch->link = offset;
+    return offset ? arm_block_at(core, offset) : NULL;
+}

@@ -1,0 +1,36 @@
+/* A block: the ops of the code from one address to the end of its line, or to a jump.
+ *
+ * Branches lead from block to block and ask nothing of them. So a block that needs a look first has
+ * its first op's handler replaced, by one that takes the look or ends the chain. */
+#ifndef SIM_CONSOLE_ARM_BLOCK_H
+#define SIM_CONSOLE_ARM_BLOCK_H
+
+#include "console/arm/op.h"
+
+typedef struct {
+    uint8_t decoded_from[ARM_LINE_BYTES];
+    const uint8_t *line;
+    arm_handler *first_handler; /* the first op's own */
+    uint32_t end_offset;        /* in the line */
+    uint32_t next_in_bucket, next_watched;
+    uint32_t address;
+    arm_op ops[];
+} arm_block;
+
+ALWAYS_INLINE arm_block *arm_block_at(arm_core *core, uint32_t offset)
+{
+    return (arm_block *)(core->pool + offset);
+}
+
+ALWAYS_INLINE uint32_t *arm_bucket_for(arm_core *core, uint32_t address)
+{
+    const uint32_t golden_ratio = 0x9E3779B1;
+    return &core->buckets[address * golden_ratio >> (32 - ARM_BLOCK_BUCKET_BITS)];
+}
+
+/* The block at `address`, which is fetched and decoded if need be; NULL for a prefetch abort. */
+const arm_block *arm_find_block(arm_core *core, uint32_t address);
+
+void arm_forget_blocks(arm_core *core);
+
+#endif

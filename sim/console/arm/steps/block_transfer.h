@@ -1,0 +1,77 @@
+/* LDM and STM, where shortcuts serve.
+ *
+ * An op has the register list in `value`, and one less than its length in `rm`. From the base in
+ * rn, the first word is `rs` bytes on and the value written back is `shift` bytes on, both signed.
+ * That value goes to rd, which is ARM_SCRATCH if there is no write-back. */
+#ifndef SIM_CONSOLE_ARM_STEPS_BLOCK_TRANSFER_H
+#define SIM_CONSOLE_ARM_STEPS_BLOCK_TRANSFER_H
+
+#include "console/arm/op.h"
+
+enum { WORD_BYTES = 4 };
+
+ALWAYS_INLINE uint32_t offset_by(uint32_t base, uint8_t signed_bytes)
+{
+    return base + (uint32_t)signed_field(signed_bytes, 0, 8);
+}
+
+ALWAYS_INLINE bool serves_word(const arm_shortcut *shortcut, uint32_t address, bool is_load)
+{
+    return arm_shortcut_serves(shortcut, is_load ? ARM_READABLE : ARM_WRITABLE, address,
+                               NDSIM_BITS_32);
+}
+
+ALWAYS_INLINE void move_word(uint32_t *reg, uint8_t *memory, bool is_load)
+{
+    if (is_load)
+        *reg = load32(memory);
+    else
+        store32(memory, *reg);
+}
+
+/* The instruction's own time covers the first word. */
+ALWAYS_INLINE void charge_later_words(arm_core *core, unsigned words)
+{
+    core->state.clock_ticks += words * core->cycle_ticks;
+}
+
+/* For words that lie in one line or two, which are neighbours on the host too. Thumb code has no
+ * other way to step a pointer as it goes, so a single word is common. */
+ALWAYS_INLINE bool step_block_transfer(arm_core *core, const arm_op *op, bool is_load,
+                                       bool is_single)
+{
+    const unsigned later_words = is_single ? 0 : op->rm;
+    uint32_t *r = core->state.r;
+    const uint32_t base = r[op->rn];
+    const uint32_t first = offset_by(base, op->rs), last = first + WORD_BYTES * later_words;
+    const arm_shortcut *to_first = arm_shortcut_for(core, first);
+    const arm_shortcut *to_last = arm_shortcut_for(core, last);
+    if (!serves_word(to_first, first, is_load) || !serves_word(to_last, last, is_load) ||
+        to_first->to_host != to_last->to_host)
+        return false;
+
+    charge_later_words(core, later_words);
+    uint8_t *memory = arm_shortcut_to(to_first, first);
+    uint64_t list = op->value;
+    do {
+        move_word(&r[lowest_bit(list)], memory, is_load);
+        memory += WORD_BYTES;
+        list &= list - 1;
+    } while (!is_single && list != 0);
+    r[op->rd] = offset_by(base, op->shift);
+    if (!is_load)
+        core->acted = true;
+    return true;
+}
+
+arm_handler arm_ldm_on_bus, arm_stm_on_bus;
+
+#define ARM_BLOCK_TRANSFER_STEPS(X)                                                                \
+    X(ldm, arm_ldm_on_bus, step_block_transfer, true, false)                                       \
+    X(ldm_one, arm_ldm_on_bus, step_block_transfer, true, true)                                    \
+    X(stm, arm_stm_on_bus, step_block_transfer, false, false)                                      \
+    X(stm_one, arm_stm_on_bus, step_block_transfer, false, true)
+
+ARM_BLOCK_TRANSFER_STEPS(ARM_DECLARE_HANDLER)
+
+#endif
