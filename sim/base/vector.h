@@ -71,17 +71,20 @@ ALWAYS_INLINE vi16 shift_down16(vi16 v, int bits)
     return (vi16)((vu16)v >> bits);
 }
 
-/* A mask of the lanes that have any of `bits`. */
+/* A mask of the lanes that have any of `bits`, which leave out the sign. */
 ALWAYS_INLINE vi16 has_bits16(vi16 v, int bits)
 {
-    return (v & (int16_t)bits) != 0;
+    return (v & (int16_t)bits) > 0;
 }
 
 /* mask ? a : b */
 ALWAYS_INLINE vi16 select16(vi16 mask, vi16 a, vi16 b)
 {
 #ifdef __AVX2__
-    return (vi16)_mm256_blendv_epi8((__m256i)b, (__m256i)a, (__m256i)mask);
+    /* Given the intrinsic, gcc 12 first compares the mask with 0. */
+    vi16 selected;
+    __asm__("vpblendvb %3, %2, %1, %0" : "=x"(selected) : "x"(b), "xm"(a), "x"(mask));
+    return selected;
 #else
     return (a & mask) | (b & ~mask);
 #endif
@@ -145,12 +148,22 @@ ALWAYS_INLINE vi32 shift_up32(vi32 v, int bits)
 
 ALWAYS_INLINE vi32 has_bits32(vi32 v, int32_t bits)
 {
-    return (v & bits) != 0;
+    return (v & bits) > 0;
 }
 
 ALWAYS_INLINE vi32 select32(vi32 mask, vi32 a, vi32 b)
 {
     return (vi32)select16((vi16)mask, (vi16)a, (vi16)b);
+}
+
+/* v & ~mask, which gcc would make into a slower opposite of the comparison behind the mask. */
+ALWAYS_INLINE vi32 except32(vi32 v, vi32 mask)
+{
+#ifdef __AVX2__
+    return (vi32)_mm256_andnot_si256((__m256i)mask, (__m256i)v);
+#else
+    return v & ~mask;
+#endif
 }
 
 ALWAYS_INLINE vi32 min32(vi32 a, vi32 b)

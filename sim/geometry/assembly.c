@@ -102,13 +102,13 @@ static polygon_outcome store(polygon_assembler *assembler, const clip_vertex *co
     scene_vertex *vertices = &scene->vertices[scene->vertex_count];
     uint32_t all_w = 0;
     bool is_drawable = true;
-    int32_t top = UINT8_MAX;
+    int32_t top = INT32_MAX; /* its row, above four bits of its vertex */
     int32_t bottom = 0;
     for (unsigned i = 0; i < count; i++) {
         project(corners[i], assembler->viewport, &vertices[i]);
         all_w |= truncated_w(corners[i]);
         is_drawable &= truncated_w(corners[i]) != 0;
-        top = min_i32(top, vertices[i].y);
+        top = min_i32(top, vertices[i].y * 16 + (int32_t)i);
         bottom = max_i32(bottom, vertices[i].y);
     }
     if (is_far_dot(assembler, corners, vertices, count))
@@ -128,7 +128,8 @@ static polygon_outcome store(polygon_assembler *assembler, const clip_vertex *co
         .pltt_base = assembler->pltt_base,
         .first_vertex = scene->vertex_count,
         .vertex_count = (uint8_t)stored,
-        .top = (uint8_t)top,
+        .top = (uint8_t)(top / 16),
+        .top_vertex = (unsigned)top % 16,
         .bottom = (uint8_t)bottom,
         .faces_front = faces_front,
         .is_flat = is_flat,

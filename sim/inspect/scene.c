@@ -99,7 +99,8 @@ void ndsim_draw_texture(const ndsim *sim, unsigned polygon, uint32_t *pixels)
     for (int t = 0; t < size.height; t++) {
         for (int s = 0; s < size.width; s += LANES32) {
             texel_offsets unused;
-            const vi32 colours = fetch_texels(&image, s + lane_numbers32(), splat32(t), &unused);
+            const vi32 texels = read_texels(&image, s + lane_numbers32(), splat32(t), &unused);
+            const vi32 colours = texel_colours(&image, texels, &unused);
             for (int lane = 0; lane < LANES32; lane++)
                 *pixels++ = pixel_of_3d_colour(colours[lane]);
         }

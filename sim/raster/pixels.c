@@ -69,18 +69,6 @@ ALWAYS_INLINE void blend_into(const painter *p, unsigned features, pixel_column 
                              (old.attributes & kept) | p->translucent_attributes});
 }
 
-/* The coverage of these pixels, which moves on only past those that are `drawn`. */
-ALWAYS_INLINE vi32 take_coverage(edge_coverage coverages[2], vi32 on_left, vi32 on_right,
-                                 vi32 drawn)
-{
-    const vi32 covered =
-        min32(select32(on_left, coverages[SIDE_LEFT].value, coverages[SIDE_RIGHT].value) >> 5,
-              splat32(FULL_COVERAGE));
-    coverages[SIDE_LEFT].value += coverages[SIDE_LEFT].step & on_left & drawn;
-    coverages[SIDE_RIGHT].value += coverages[SIDE_RIGHT].step & on_right & drawn;
-    return select32(on_left, covered, FULL_COVERAGE - (covered & on_right));
-}
-
 /* Which lanes of a column a polygon reaches, and in which layer. */
 typedef struct {
     vi32 top, under;
@@ -102,8 +90,8 @@ ALWAYS_INLINE column_hits test_column(const painter *p, unsigned features, const
     column_hits hits = {
         tries_top & passes_depth(p, features, depth, pixels->top[x].depth), {0}, has_under};
     if (features & WITH_UNDER)
-        hits.under =
-            has_under & ~hits.top & passes_depth(p, features, depth, pixels->under[x].depth);
+        hits.under = except32(has_under & passes_depth(p, features, depth, pixels->under[x].depth),
+                              hits.top);
     return hits;
 }
 
@@ -121,18 +109,18 @@ ALWAYS_INLINE void mark_stencil(const painter *p, unsigned features, const band 
 
 /* What part of the polygon each lane of a column is. */
 typedef struct {
-    vi32 inside, on_left, on_right, is_edge;
+    vi32 inside, on_left, before_right, is_interior;
 } column_shape;
 
 ALWAYS_INLINE column_shape shape_at(const painter *p, unsigned features, const band_spans *spans,
                                     vi32 offset)
 {
-    column_shape shape = {.inside = ~(offset < spans->first) & (offset < spans->end),
+    column_shape shape = {.inside = except32(offset < spans->end, offset < spans->first),
                           .on_left = offset < spans->interior_first,
-                          .on_right = ~(offset < spans->interior_end)};
-    shape.is_edge = shape.on_left | shape.on_right | spans->is_rim;
+                          .before_right = offset < spans->interior_end};
+    shape.is_interior = except32(shape.before_right, shape.on_left | spans->is_rim);
     if ((features & WITH_RARITIES) && p->is_wireframe)
-        shape.inside &= shape.is_edge;
+        shape.inside = except32(shape.inside, shape.is_interior);
     return shape;
 }
 
@@ -148,26 +136,37 @@ typedef struct {
     int x;
 } live_column;
 
-ALWAYS_INLINE live_column *test_columns(const painter *p, unsigned features, bool uses_w_depth,
-                                        const band_spans *spans, const band *pixels,
+/* Few enough to stay in the first-level cache beside the band. */
+enum { COLUMNS_AT_ONCE = 32 };
+
+/* Returns whether the column hits anything. */
+ALWAYS_INLINE bool list_column(const painter *p, unsigned features, bool uses_w_depth,
+                               const band_spans *spans, const band *pixels, int x, vi32 offset,
+                               live_column *restrict live)
+{
+    const vi32 factor = uses_w_depth ? perspective_factor(spans, offset) : offset;
+    const vi32 depth = depth_at(p, spans, factor);
+    const column_hits hits =
+        test_column(p, features, pixels, x, shape_at(p, features, spans, offset).inside, depth);
+    live->x = x;
+    live->offset = offset;
+    live->depth = depth;
+    live->hits.top = hits.top;
+    if (uses_w_depth)
+        live->t = select32(spans->is_linear, offset, factor);
+    if (features & WITH_UNDER)
+        live->hits = hits;
+    return any32(hits.top | hits.under);
+}
+
+ALWAYS_INLINE live_column *list_columns(const painter *p, unsigned features, bool uses_w_depth,
+                                        const band_spans *spans, const band *pixels, int first,
                                         live_column *restrict live)
 {
-    vi32 offset = spans->first_column - spans->left;
-    for (int x = spans->first_column; x < spans->end_column; x++, offset += 1) {
-        const vi32 factor = uses_w_depth ? perspective_factor(spans, offset) : offset;
-        const vi32 depth = depth_at(p, spans, factor);
-        const column_hits hits =
-            test_column(p, features, pixels, x, shape_at(p, features, spans, offset).inside, depth);
-        live->x = x;
-        live->offset = offset;
-        live->depth = depth;
-        live->hits.top = hits.top;
-        if (uses_w_depth)
-            live->t = select32(spans->is_linear, offset, factor);
-        if (features & WITH_UNDER)
-            live->hits = hits;
-        live += any32(hits.top | hits.under);
-    }
+    const int end = min_i32(first + COLUMNS_AT_ONCE, spans->end_column);
+    vi32 offset = first - spans->left;
+    for (int x = first; x < end; x++, offset += 1)
+        live += list_column(p, features, uses_w_depth, spans, pixels, x, offset, live);
     return live;
 }
 
@@ -186,8 +185,11 @@ ALWAYS_INLINE void shade_as(const painter *original, unsigned features, texture_
     painter p = *original;
     p.image.format = format;
     p.is_flat = is_flat;
-    for (shading_terms unused; live < end; live++)
-        live->colour = shade(&p, features, spans, live->t, &unused);
+    shading_terms unused;
+    for (live_column *column = live; format != TEXTURE_NONE && column < end; column++)
+        column->colour = texels_at(&p, spans, column->t, &unused.at);
+    for (; live < end; live++)
+        live->colour = shade(&p, features, spans, live->t, live->colour, &unused);
 }
 
 ALWAYS_INLINE void shade_plainly(const painter *p, texture_format format, const band_spans *spans,
@@ -217,45 +219,47 @@ static void shade_columns(const painter *p, const band_spans *spans, live_column
         shade_plainly(p, TEXTURE_256_COLOURS, spans, live, end);
 }
 
-/* An edge pixel pushes the one that it covers into the lower layer. Returns its attributes. */
-ALWAYS_INLINE vi32 write_edges(const painter *p, const band_spans *spans, const live_column *live,
-                               vi32 is_opaque, edge_coverage coverages[2], band *pixels)
+/* The attribute that says how much of these pixels is covered. That moves on only past those that
+ * are `drawn`. */
+ALWAYS_INLINE vi32 take_coverage(edge_coverage coverages[2], column_shape shape, vi32 drawn)
 {
-    const column_shape shape = shape_at(p, 0, spans, live->offset);
-    vi32 attributes = splat32(p->opaque_attributes);
-    is_opaque &= live->hits.top | live->hits.under;
-    if (!any32(is_opaque & (shape.is_edge | live->hits.under)))
-        return attributes;
-    attributes |= shape.is_edge & ATTRIBUTE_EDGE;
-    if (has_feature(p->context, DISP3DCNT_ANTIALIAS))
-        attributes |= take_coverage(coverages, shape.on_left, shape.on_right, is_opaque)
-                      << ATTRIBUTE_COVERAGE_SHIFT;
-    else
-        attributes |= select32(shape.on_left, spans->left_tags,
-                               select32(shape.on_right, spans->right_tags, spans->interior_tags));
-    pixel_column under = pixels->under[live->x];
-    overwrite(&under, is_opaque & live->hits.top & shape.is_edge, pixels->top[live->x]);
-    overwrite(&under, is_opaque & live->hits.under,
-              (pixel_column){live->colour, live->depth, attributes});
-    pixels->under[live->x] = under;
-    return attributes;
+    const int32_t full = FULL_COVERAGE << ATTRIBUTE_COVERAGE_SHIFT;
+    const vi32 value = select32(shape.on_left, coverages[SIDE_LEFT].value,
+                                except32(coverages[SIDE_RIGHT].value, shape.before_right));
+    coverages[SIDE_LEFT].value += coverages[SIDE_LEFT].step & shape.on_left & drawn;
+    coverages[SIDE_RIGHT].value += except32(coverages[SIDE_RIGHT].step & drawn, shape.before_right);
+    const vi32 covered = min32(value >> (5 - ATTRIBUTE_COVERAGE_SHIFT), splat32(full));
+    return ~(covered ^ shape.on_left) & full;
 }
 
+/* An edge pixel pushes the one that it covers into the lower layer. */
 ALWAYS_INLINE void write_opaque(const painter *p, unsigned features, const band_spans *spans,
-                                const live_column *live, const live_column *end,
+                                const live_column *live, vi32 is_opaque, edge_coverage coverages[2],
                                 band *restrict pixels)
 {
-    edge_coverage coverages[2];
-    if (features & WITH_UNDER)
-        memcpy(coverages, spans->coverages, sizeof coverages);
-    for (; live < end; live++) {
-        const vi32 is_opaque = live->colour >= OPAQUE_TEXEL;
-        const vi32 attributes = features & WITH_UNDER
-                                    ? write_edges(p, spans, live, is_opaque, coverages, pixels)
-                                    : splat32(p->opaque_attributes);
-        overwrite(&pixels->top[live->x], is_opaque & live->hits.top,
-                  (pixel_column){live->colour, live->depth, attributes});
+    pixel_column source = {live->colour, live->depth, splat32(p->opaque_attributes)};
+    pixel_column top = pixels->top[live->x];
+    const vi32 on_top = is_opaque & live->hits.top;
+    if (features & WITH_UNDER) {
+        const column_shape shape = shape_at(p, 0, spans, live->offset);
+        const vi32 beneath = is_opaque & live->hits.under;
+        const vi32 pushes = except32(on_top, shape.is_interior);
+        if (any32(pushes | beneath)) {
+            source.attributes |= except32(splat32(ATTRIBUTE_EDGE), shape.is_interior);
+            if (features & WITH_COVERAGE)
+                source.attributes |= take_coverage(coverages, shape, on_top | beneath);
+            else
+                source.attributes |=
+                    select32(shape.on_left, spans->left_tags,
+                             select32(shape.before_right, spans->interior_tags, spans->right_tags));
+            pixel_column under = pixels->under[live->x];
+            overwrite(&under, pushes, top);
+            overwrite(&under, beneath, source);
+            pixels->under[live->x] = under;
+        }
     }
+    overwrite(&top, on_top, source);
+    pixels->top[live->x] = top;
 }
 
 ALWAYS_INLINE void write_translucent(const painter *p, unsigned features, const live_column *live,
@@ -275,21 +279,44 @@ ALWAYS_INLINE void write_translucent(const painter *p, unsigned features, const 
     }
 }
 
-ALWAYS_INLINE void paint(const painter *p, unsigned features, const band_spans *spans, band *pixels)
+ALWAYS_INLINE void paint(const painter *p, unsigned features, const band_spans *spans,
+                         band *restrict pixels)
 {
-    live_column live[NDSIM_SCREEN_WIDTH];
     const bool uses_w_depth = p->context->uses_w_depth;
-    const live_column *end = uses_w_depth ? test_columns(p, features, true, spans, pixels, live)
-                                          : test_columns(p, features, false, spans, pixels, live);
-    if (end == live)
-        return;
-    if (!uses_w_depth && (!p->is_flat || p->image.format != TEXTURE_NONE))
-        find_factors(spans, live, end);
-    shade_columns(p, spans, live, end);
-    if (p->may_be_opaque)
-        write_opaque(p, features, spans, live, end, pixels);
-    if (p->may_be_translucent)
-        write_translucent(p, features, live, end, pixels);
+    edge_coverage coverages[2];
+    if (features & WITH_COVERAGE)
+        memcpy(coverages, spans->coverages, sizeof coverages);
+    for (int x = spans->first_column; x < spans->end_column; x += COLUMNS_AT_ONCE) {
+        live_column live[COLUMNS_AT_ONCE];
+        const live_column *end = uses_w_depth
+                                     ? list_columns(p, features, true, spans, pixels, x, live)
+                                     : list_columns(p, features, false, spans, pixels, x, live);
+        if (end == live)
+            continue;
+        if (!uses_w_depth && (!p->is_flat || p->image.format != TEXTURE_NONE))
+            find_factors(spans, live, end);
+        shade_columns(p, spans, live, end);
+        for (const live_column *column = live; p->may_be_opaque && column < end; column++)
+            write_opaque(p, features, spans, column, column->colour > OPAQUE_TEXEL - 1, coverages,
+                         pixels);
+        if (p->may_be_translucent)
+            write_translucent(p, features, live, end, pixels);
+    }
+}
+
+/* With nothing to shade, one loop is short enough. */
+ALWAYS_INLINE void paint_solid(const painter *p, unsigned features, const band_spans *spans,
+                               band *restrict pixels)
+{
+    edge_coverage coverages[2];
+    if (features & WITH_COVERAGE)
+        memcpy(coverages, spans->coverages, sizeof coverages);
+    live_column column = {.colour = splat32(p->flat_colour | OPAQUE_TEXEL)};
+    vi32 offset = spans->first_column - spans->left;
+    for (int x = spans->first_column; x < spans->end_column; x++, offset += 1) {
+        list_column(p, features, false, spans, pixels, x, offset, &column);
+        write_opaque(p, features, spans, &column, splat32(-1), coverages, pixels);
+    }
 }
 
 ALWAYS_INLINE void paint_mask(const painter *p, unsigned features, const band_spans *spans,
@@ -310,15 +337,20 @@ ALWAYS_INLINE void paint_any(const painter *p, unsigned under, const band_spans 
         paint_mask(p, under | WITH_RARITIES, spans, pixels);
     else if (p->mode == POLYGON_SHADOW || p->is_wireframe || p->tests_equal)
         paint(p, under | WITH_RARITIES, spans, pixels);
+    else if (p->is_solid)
+        paint_solid(p, under, spans, pixels);
     else
         paint(p, under, spans, pixels);
 }
 
-void PER_ISA(draw_spans)(const painter *p, const band_spans *spans, band *pixels)
+void PER_ISA(draw_spans)(const painter *restrict p, const band_spans *restrict spans,
+                         band *restrict pixels)
 {
     if (!p->may_be_opaque && !p->may_be_translucent)
         return;
-    if (has_feature(p->context, DISP3DCNT_ANTIALIAS | DISP3DCNT_EDGE_MARKING))
+    if (has_feature(p->context, DISP3DCNT_ANTIALIAS))
+        paint_any(p, WITH_UNDER | WITH_COVERAGE, spans, pixels);
+    else if (has_feature(p->context, DISP3DCNT_EDGE_MARKING))
         paint_any(p, WITH_UNDER, spans, pixels);
     else
         paint_any(p, 0, spans, pixels);
@@ -344,7 +376,10 @@ void PER_ISA(foresee_spans)(const raster_context *context, const scene_polygon *
         if (!shades_all && !any32(hits.top | hits.under))
             continue;
         out->may_tint = may_tint(&p, features, pixels->top[x]);
-        out->colour =
-            shade(&p, features, spans, select32(spans->is_linear, offset, factor), &out->shading);
+        const vi32 t = select32(spans->is_linear, offset, factor);
+        vi32 texels = {0};
+        if (p.image.format != TEXTURE_NONE)
+            texels = texels_at(&p, spans, t, &out->shading.at);
+        out->colour = shade(&p, features, spans, t, texels, &out->shading);
     }
 }

@@ -18,17 +18,18 @@ static void plan_stepping(polygon_edge *edge, edge_side side)
     edge->runs_left = mask_if(runs_left);
     edge->is_x_major = mask_if(edge->step > X_ONE);
     edge->leads = mask_if(runs_left != (side == SIDE_RIGHT));
+    edge->coverage_step =
+        (edge->height << COVERAGE_BITS) / edge->width & COVERAGE_MAX & edge->is_x_major;
 
     /* An edge that runs left starts in the pixel left of its vertex. An x-major edge is sampled
      * half a pixel on. */
     edge->first_x = runs_left ? X_ONE : 0;
-    if (edge->is_x_major)
-        edge->first_x += edge->leads ? edge->step - X_ONE / 2 : X_ONE / 2;
+    edge->first_x += edge->is_x_major & (X_ONE / 2 + (edge->leads & (edge->step - X_ONE)));
     /* Where the outer pixel is the far end of the run, so are its values. */
-    edge->interpolation_top = edge->top - (edge->leads && edge->step >= X_ONE);
+    edge->interpolation_top = edge->top - (edge->leads & (edge->step >= X_ONE));
 }
 
-static void plan_interpolation(polygon_edge *edge, const scene_vertex *from, const scene_vertex *to)
+static void plan_varyings(polygon_edge *edge, const scene_vertex *from, const scene_vertex *to)
 {
     /* Along an edge w loses its lowest bit, except that odd over even rounds the divisor up. */
     const int32_t w0 = from->varyings[VARYING_W];
@@ -48,7 +49,10 @@ static void plan_interpolation(polygon_edge *edge, const scene_vertex *from, con
         const int64_t change = (int64_t)edge->slopes[i] * (1 << EDGE_FACTOR_BITS);
         edge->slopes[i] = (int32_t)((change + (change > 0 ? edge->height - 1 : 0)) / edge->height);
     }
+}
 
+static void plan_depth(polygon_edge *edge, const scene_vertex *from, const scene_vertex *to)
+{
     edge->top_depth = from->depth;
     edge->depth_change = to->depth - from->depth;
     const int32_t distance = abs_i32(edge->depth_change);
@@ -57,22 +61,25 @@ static void plan_interpolation(polygon_edge *edge, const scene_vertex *from, con
         (distance >> edge->depth_shift) * ((1 << DEPTH_RECIPROCAL_BITS) / edge->height);
 }
 
-static void plan_edge(polygon_edge *edge, const scene_vertex *from, const scene_vertex *to,
-                      int32_t height, edge_side side)
+static void plan_edge(const planned_polygon *planned, polygon_edge *edge, const scene_vertex *from,
+                      const scene_vertex *to, int32_t height, edge_side side)
 {
     edge->top = from->y;
     edge->height = height;
     edge->top_x = from->x;
     edge->bottom_x = to->x;
     plan_stepping(edge, side);
-    plan_interpolation(edge, from, to);
+    plan_depth(edge, from, to);
+    if (planned->interpolates)
+        plan_varyings(edge, from, to);
 }
 
 /* Walks from the top vertex, one way round, to the bottom row. An edge that does not reach below
  * those before it is never drawn. Returns the end of the edges. */
-static polygon_edge *plan_chain(const scene_polygon *polygon, const scene_vertex *vertices,
+static polygon_edge *plan_chain(const planned_polygon *planned, const scene_vertex *vertices,
                                 unsigned at, edge_side side, polygon_edge *edges)
 {
+    const scene_polygon *polygon = planned->polygon;
     const unsigned count = polygon->vertex_count;
     const unsigned turn = polygon->faces_front == (side == SIDE_LEFT) ? 1 : count - 1;
     for (int32_t reached = polygon->top; reached < polygon->bottom;) {
@@ -81,7 +88,7 @@ static polygon_edge *plan_chain(const scene_polygon *polygon, const scene_vertex
         at -= at >= count ? count : 0;
         if (vertices[at].y > reached) {
             reached = vertices[at].y;
-            plan_edge(edges++, from, &vertices[at], reached - from->y, side);
+            plan_edge(planned, edges++, from, &vertices[at], reached - from->y, side);
         }
     }
     return edges;
@@ -104,16 +111,14 @@ static polygon_edge *plan_polygon(planned_polygon *planned, const scene3d *scene
 {
     const scene_polygon *polygon = planned->polygon;
     const scene_vertex *vertices = &scene->vertices[polygon->first_vertex];
-    unsigned top = 0;
-    while (vertices[top].y != polygon->top)
-        top++;
+    planned->interpolates = interpolates(scene, polygon);
     for (edge_side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         planned->chains[side] = edges;
         if (polygon->top == polygon->bottom) {
             const scene_vertex *end = flat_end(vertices, polygon->vertex_count, side);
-            plan_edge(edges++, end, end, 1, side);
+            plan_edge(planned, edges++, end, end, 1, side);
         } else {
-            edges = plan_chain(polygon, vertices, top, side, edges);
+            edges = plan_chain(planned, vertices, polygon->top_vertex, side, edges);
         }
     }
     return edges;

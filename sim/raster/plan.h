@@ -13,6 +13,8 @@ enum {
     SPAN_FACTOR_BITS = 8, /* and across a span */
     VARYING_FRACTION = 16,
     DEPTH_RECIPROCAL_BITS = 22,
+    COVERAGE_BITS = 10,
+    COVERAGE_MAX = (1 << COVERAGE_BITS) - 1,
     LINEAR_W_BITS = 0x7F, /* two equal w interpolate linearly if these are clear */
 };
 
@@ -22,12 +24,13 @@ typedef enum { SIDE_LEFT, SIDE_RIGHT } edge_side;
 typedef struct {
     int32_t top, height;
     int32_t top_x, bottom_x;
-    int32_t width;      /* in pixels, at least 1 */
-    int32_t step;       /* of x, for each row; never negative */
-    int32_t first_x;    /* on its top row */
-    int32_t runs_left;  /* a mask */
-    int32_t is_x_major; /* a mask: it takes more than a pixel a row */
-    int32_t leads;      /* a mask: the polygon lies below it, so its outer pixel ends its run */
+    int32_t width;         /* in pixels, at least 1 */
+    int32_t step;          /* of x, for each row; never negative */
+    int32_t first_x;       /* on its top row */
+    int32_t runs_left;     /* a mask */
+    int32_t is_x_major;    /* a mask: it takes more than a pixel a row */
+    int32_t coverage_step; /* from pixel to pixel of its run, in 1/1024 */
+    int32_t leads;         /* a mask: the polygon lies below it, so its outer pixel ends its run */
 
     /* A varying is (base + slope * t) >> VARYING_FRACTION, where t is the perspective factor, or
      * for a linear edge the rows from `interpolation_top`. */
@@ -42,6 +45,7 @@ typedef struct {
 
 typedef struct {
     const scene_polygon *polygon;
+    bool interpolates;             /* if not, its edges have no varyings */
     const polygon_edge *chains[2]; /* by edge_side; each runs down to the polygon's bottom */
 } planned_polygon;
 

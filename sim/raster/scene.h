@@ -92,8 +92,9 @@ typedef struct {
     uint8_t vertex_count; /* 0 if it takes up RAM but cannot be drawn */
     uint8_t top, bottom;  /* its vertices' least and greatest y */
     bool faces_front : 1;
-    bool is_flat : 1;   /* its vertices have one colour */
-    uint8_t unused : 6; /* named so that it is zeroed, for memcmp */
+    bool is_flat : 1;       /* its vertices have one colour */
+    uint8_t top_vertex : 4; /* the first that is on row `top` */
+    uint8_t unused : 2;     /* named so that it is zeroed, for memcmp */
 } scene_polygon;
 
 /* It is drawn after the opaque ones, even where its pixels are opaque. */
@@ -117,6 +118,13 @@ typedef struct {
     scene_polygon polygons[MAX_POLYGONS];
     scene_vertex vertices[MAX_SCENE_VERTICES];
 } scene3d;
+
+/* Whether any of its varyings is needed. */
+static inline bool interpolates(const scene3d *scene, const scene_polygon *polygon)
+{
+    return scene->uses_w_depth | !polygon->is_flat |
+           (texture_format_of(polygon->teximage_param) != TEXTURE_NONE);
+}
 
 /* A 15-bit depth register as a 24-bit depth. */
 static inline int32_t widen_depth(uint32_t depth15)

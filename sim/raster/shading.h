@@ -9,7 +9,8 @@
 /* The loops are compiled for a few sets of what they have to allow for. */
 typedef enum {
     WITH_UNDER = 1,    /* edge marking or anti-aliasing */
-    WITH_RARITIES = 2, /* wireframes, shadows, the equal-depth test, decals and toon shading */
+    WITH_COVERAGE = 2, /* anti-aliasing */
+    WITH_RARITIES = 4, /* wireframes, shadows, the equal-depth test, decals and toon shading */
 } loop_features;
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     bool is_mask, is_wireframe, tests_equal, sets_depth;
     bool may_be_opaque, may_be_translucent; /* and pass the alpha test */
     bool is_flat;
+    bool is_solid;       /* every pixel is the flat colour, opaque, with Z depth */
     int32_t flat_colour; /* without alpha */
     int32_t alpha;
     int32_t is_back; /* 1 or 0 */
@@ -36,6 +38,8 @@ ALWAYS_INLINE painter painter_of(const raster_context *context, const scene_poly
         .may_be_opaque = passes && alpha == ALPHA_OPAQUE,
         .may_be_translucent = passes && is_translucent(polygon),
         .is_flat = polygon->is_flat,
+        .is_solid = !interpolates(context->scene, polygon) && alpha == ALPHA_OPAQUE &&
+                    polygon_mode_of(attr) != POLYGON_TOON,
         .flat_colour = colour[VARYING_RED] >> 3 << 16 | colour[VARYING_GREEN] >> 3 << 8 |
                        colour[VARYING_BLUE] >> 3,
         .context = context,
@@ -104,8 +108,15 @@ ALWAYS_INLINE vi32 vertex_colour_at(const painter *p, const band_spans *spans, v
            (varying_at(spans, VARYING_BLUE, t) >> shift & 0x3F);
 }
 
+ALWAYS_INLINE vi32 texels_at(const painter *p, const band_spans *spans, vi32 t, texel_offsets *at)
+{
+    return read_texels(&p->image, texcoord_at(spans, VARYING_S, t),
+                       texcoord_at(spans, VARYING_T, t), at);
+}
+
+/* `texels` are from texels_at, if there is a texture. */
 ALWAYS_INLINE vi32 shade(const painter *p, unsigned features, const band_spans *spans, vi32 t,
-                         shading_terms *terms)
+                         vi32 texels, shading_terms *terms)
 {
     const int32_t alpha_bits = p->alpha << ALPHA_SHIFT;
     const vi32 rgb = vertex_colour_at(p, spans, t);
@@ -126,8 +137,7 @@ ALWAYS_INLINE vi32 shade(const painter *p, unsigned features, const band_spans *
     terms->toon = toon;
     terms->base = colour;
     if (p->image.format != TEXTURE_NONE) {
-        const vi32 texel = fetch_texels(&p->image, texcoord_at(spans, VARYING_S, t),
-                                        texcoord_at(spans, VARYING_T, t), &terms->at);
+        const vi32 texel = texel_colours(&p->image, texels, &terms->at);
         terms->texel = texel;
         const bool is_decal =
             (features & WITH_RARITIES) && (p->mode == POLYGON_DECAL || p->mode == POLYGON_SHADOW);

@@ -2,12 +2,7 @@
  * filled, and how its values run. Sources: Jaklyy's polyrastertest and melonDS. */
 #include "raster/band.h"
 
-enum {
-    RUN_END_LOST_BITS = 0x1FF,
-    COVERAGE_BITS = 10,
-    COVERAGE_MAX = (1 << COVERAGE_BITS) - 1,
-    DEPTH_LOST_BITS = 9
-};
+enum { RUN_END_LOST_BITS = 0x1FF, DEPTH_LOST_BITS = 9 };
 
 /* One side of a polygon on each of a band's rows. Every member is a vector. */
 typedef struct {
@@ -18,36 +13,41 @@ typedef struct {
         origin; /* the edge's top vertex and height, packed; with bottom_x, which it is */
     vi32 is_upright, runs_left, is_x_major; /* masks */
     vi32 depth;
-    vi32 varyings[VARYING_COUNT];
     edge_coverage coverage;
+    vi32 varyings[VARYING_COUNT]; /* last, as a polygon may have none */
 } side_rows;
 
-enum { SIDE_VECTORS = sizeof(side_rows) / sizeof(vi32) };
+ALWAYS_INLINE size_t vectors_in_side(bool has_varyings)
+{
+    return (has_varyings ? sizeof(side_rows) : offsetof(side_rows, varyings)) / sizeof(vi32);
+}
 
 /* ---- Edges ----------------------------------------------------------------------------------- */
 
-/* How much of the edge's leftmost pixel lies to its right. */
+/* How much of the edge's leftmost pixel lies to its right. All three kinds of edge are worked out,
+ * which costs less than guessing wrong. */
 ALWAYS_INLINE edge_coverage coverage_of(const polygon_edge *edge, edge_side side, vi32 x, vi32 run)
 {
-    if (!edge->step)
-        return (edge_coverage){splat32(side == SIDE_LEFT ? FULL_COVERAGE << 5 : 0), splat32(0)};
-    if (!edge->is_x_major) {
-        /* Where it crosses the middle of the row, unless that is in the next pixel. */
-        const vi32 middle = ((x >> 9) + (edge->step >> 10)) >> 4;
-        const vi32 crossed = (middle | (middle >> 5 != x >> X_FRACTION)) & FULL_COVERAGE;
-        return (edge_coverage){(crossed ^ (~edge->runs_left & FULL_COVERAGE)) << 5, splat32(0)};
-    }
-    vi32 pixel = x >> X_FRACTION;
-    if (edge->runs_left)
-        pixel = edge->width - pixel;
+    const vi32 if_upright = splat32(side == SIDE_LEFT ? FULL_COVERAGE << 5 : 0);
+
+    /* Where it crosses the middle of the row, unless that is in the next pixel. */
+    const vi32 middle = ((x >> 9) + (edge->step >> 10)) >> 4;
+    const vi32 crossed = middle | (middle >> 5 != x >> X_FRACTION);
+    const vi32 if_steep = (~(crossed ^ edge->runs_left) & FULL_COVERAGE) << 5;
+
+    vi32 pixel =
+        select32(splat32(edge->runs_left), edge->width - (x >> X_FRACTION), x >> X_FRACTION);
     if (side == SIDE_RIGHT)
         pixel -= run - 1;
     const vi32 along = (pixel * (1 << COVERAGE_BITS) + COVERAGE_MAX / 2) * edge->height;
     const vi32 sign = along >> 31;
     const vi32 risen = divide32((along ^ sign) - sign, 0, splat32(edge->width));
-    const vi32 value = ((risen ^ sign) - sign) & COVERAGE_MAX;
-    return (edge_coverage){value & (value != COVERAGE_MAX),
-                           splat32((edge->height << COVERAGE_BITS) / edge->width & COVERAGE_MAX)};
+    const vi32 wrapped = ((risen ^ sign) - sign) & COVERAGE_MAX;
+    const vi32 if_x_major = wrapped & (wrapped != COVERAGE_MAX);
+
+    return (edge_coverage){select32(splat32(edge->is_x_major), if_x_major,
+                                    select32(splat32(edge->step) == 0, if_upright, if_steep)),
+                           splat32(edge->coverage_step)};
 }
 
 ALWAYS_INLINE vi32 edge_depth(const polygon_edge *edge, bool uses_w_depth, vi32 rows, vi32 factor)
@@ -65,9 +65,8 @@ ALWAYS_INLINE vi32 edge_depth(const polygon_edge *edge, bool uses_w_depth, vi32 
 }
 
 /* Lanes whose row the edge does not reach get garbage. */
-static __attribute__((noinline)) void walk_edge(const raster_context *context,
-                                                const polygon_edge *edge, edge_side side, vi32 y,
-                                                side_rows *out)
+ALWAYS_INLINE void walk_edge(const raster_context *context, const polygon_edge *edge,
+                             edge_side side, bool has_varyings, vi32 y, side_rows *out)
 {
     const vi32 x = edge->first_x + (y - edge->top) * edge->step;
     const vi32 pixels = x >> X_FRACTION;
@@ -90,31 +89,33 @@ static __attribute__((noinline)) void walk_edge(const raster_context *context,
     out->is_x_major = splat32(edge->is_x_major);
 
     const vi32 rows = y - edge->interpolation_top;
-    const vi32 divisor = rows * (edge->w_top - edge->w_bottom) + edge->height * edge->w_bottom;
-    const vi32 factor =
-        divide32(rows * edge->w_numerator, EDGE_FACTOR_BITS, max32(divisor, splat32(1)));
-    const vi32 t = select32(splat32(edge->is_linear), rows, factor);
-    for (int i = 0; i < VARYING_COUNT; i++)
-        out->varyings[i] = shift_down32(edge->bases[i] + edge->slopes[i] * t, VARYING_FRACTION);
-    out->depth = edge_depth(edge, context->uses_w_depth, rows, factor);
+    vi32 factor = {0};
+    if (has_varyings) {
+        const vi32 divisor = rows * (edge->w_top - edge->w_bottom) + edge->height * edge->w_bottom;
+        factor = divide32(rows * edge->w_numerator, EDGE_FACTOR_BITS, max32(divisor, splat32(1)));
+        const vi32 t = select32(splat32(edge->is_linear), rows, factor);
+        for (int i = 0; i < VARYING_COUNT; i++)
+            out->varyings[i] = shift_down32(edge->bases[i] + edge->slopes[i] * t, VARYING_FRACTION);
+    }
+    out->depth = edge_depth(edge, has_varyings && context->uses_w_depth, rows, factor);
     out->coverage = has_feature(context, DISP3DCNT_ANTIALIAS) ? coverage_of(edge, side, x, out->run)
                                                               : (edge_coverage){{0}, {0}};
 }
 
 ALWAYS_INLINE void walk_chain(const raster_context *context, const planned_polygon *planned,
-                              edge_side side, int top_row, side_rows *out)
+                              edge_side side, bool has_varyings, int top_row, side_rows *out)
 {
     const vi32 y = top_row + lane_numbers32();
     const int end_row = min_i32(top_row + BAND_ROWS, polygon_end_row(planned->polygon));
     const polygon_edge *edge = planned->chains[side];
     while (edge->top + edge->height <= top_row)
         edge++;
-    walk_edge(context, edge, side, y, out);
+    walk_edge(context, edge, side, has_varyings, y, out);
     while (edge->top + edge->height < end_row) {
         const vi32 is_above = y < edge->top + edge->height;
         side_rows lower;
-        walk_edge(context, ++edge, side, y, &lower);
-        for (int i = 0; i < SIDE_VECTORS; i++)
+        walk_edge(context, ++edge, side, has_varyings, y, &lower);
+        for (size_t i = 0; i < vectors_in_side(has_varyings); i++)
             ((vi32 *)out)[i] = select32(is_above, ((vi32 *)out)[i], ((vi32 *)&lower)[i]);
     }
 }
@@ -208,9 +209,9 @@ ALWAYS_INLINE void set_depth(vi32 left, vi32 right, bool uses_w_depth, band_span
 /* ---- The spans ------------------------------------------------------------------------------- */
 
 /* Crossed edges change places, and each is left with a single pixel. */
-static void uncross(side_rows *left, side_rows *right, vi32 is_crossed)
+ALWAYS_INLINE void uncross(side_rows *left, side_rows *right, bool has_varyings, vi32 is_crossed)
 {
-    for (int i = 0; i < SIDE_VECTORS; i++) {
+    for (size_t i = 0; i < vectors_in_side(has_varyings); i++) {
         const vi32 difference = (((vi32 *)left)[i] ^ ((vi32 *)right)[i]) & is_crossed;
         ((vi32 *)left)[i] ^= difference;
         ((vi32 *)right)[i] ^= difference;
@@ -227,22 +228,22 @@ ALWAYS_INLINE vi32 run_tags(vi32 is_x_major, vi32 is_top_edge)
            select32(is_top_edge, splat32(ATTRIBUTE_TOP_EDGE), splat32(ATTRIBUTE_BOTTOM_EDGE));
 }
 
-bool PER_ISA(find_spans)(const raster_context *context, const planned_polygon *planned, int top_row,
-                         vi32 lanes, band_spans *spans)
+ALWAYS_INLINE bool find_spans(const raster_context *context, const planned_polygon *planned,
+                              bool has_varyings, int top_row, vi32 lanes, band_spans *spans)
 {
     const scene_polygon *polygon = planned->polygon;
     const vi32 y = top_row + lane_numbers32();
     lanes &= (y >= (int32_t)polygon->top) & (y < polygon_end_row(polygon));
     side_rows left;
     side_rows right;
-    walk_chain(context, planned, SIDE_LEFT, top_row, &left);
-    walk_chain(context, planned, SIDE_RIGHT, top_row, &right);
+    walk_chain(context, planned, SIDE_LEFT, has_varyings, top_row, &left);
+    walk_chain(context, planned, SIDE_RIGHT, has_varyings, top_row, &right);
 
     /* An upright right edge moves one pixel in, unless the polygon is an upright line. */
     right.x += right.is_upright & (~left.is_upright | (left.x != right.x)) & (right.x != 0);
     const vi32 is_crossed = left.x > right.x;
     if (any32(is_crossed & lanes))
-        uncross(&left, &right, is_crossed);
+        uncross(&left, &right, has_varyings, is_crossed);
 
     const vi32 is_last_row = y == polygon->bottom - 1;
     spans->left = left.x;
@@ -269,8 +270,11 @@ bool PER_ISA(find_spans)(const raster_context *context, const planned_polygon *p
     if (spans->first_column >= spans->end_column)
         return false;
 
-    set_varyings(&left, &right, lanes, spans);
-    set_depth(left.depth, right.depth, context->uses_w_depth, spans);
+    if (has_varyings)
+        set_varyings(&left, &right, lanes, spans);
+    else
+        spans->is_linear = spans->left_w = spans->right_w = splat32(0);
+    set_depth(left.depth, right.depth, has_varyings && context->uses_w_depth, spans);
     if (has_feature(context, DISP3DCNT_ANTIALIAS)) {
         left.coverage.value += left.coverage.step & left_outer_gap;
         right.coverage.value += right.coverage.step & right_inner_gap;
@@ -285,4 +289,11 @@ bool PER_ISA(find_spans)(const raster_context *context, const planned_polygon *p
             number | (is_last_row & (y != (int32_t)polygon->top) & ATTRIBUTE_BOTTOM_EDGE);
     }
     return true;
+}
+
+bool PER_ISA(find_spans)(const raster_context *context, const planned_polygon *planned, int top_row,
+                         vi32 lanes, band_spans *spans)
+{
+    return planned->interpolates ? find_spans(context, planned, true, top_row, lanes, spans)
+                                 : find_spans(context, planned, false, top_row, lanes, spans);
 }

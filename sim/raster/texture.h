@@ -133,8 +133,9 @@ ALWAYS_INLINE vi32 fetch_compressed(const texture *image, vi32 s, vi32 t, texel_
     return (widen_3d_colours(rgb15) | OPAQUE_TEXEL) & (has_four_colours | (code != 3));
 }
 
-/* The colours at these coordinates, which count whole texels. */
-ALWAYS_INLINE vi32 fetch_texels(const texture *image, vi32 s, vi32 t, texel_offsets *at)
+/* The texels at these coordinates, which count whole ones, for texel_colours. The two are apart so
+ * that each can have a short loop. */
+ALWAYS_INLINE vi32 read_texels(const texture *image, vi32 s, vi32 t, texel_offsets *at)
 {
     at->s = s = wrap_texcoord(&image->s, s);
     at->t = t = wrap_texcoord(&image->t, t);
@@ -144,10 +145,17 @@ ALWAYS_INLINE vi32 fetch_texels(const texture *image, vi32 s, vi32 t, texel_offs
     const vi32 bit = ((t << image->width_log2) + s) << image->texel_bits_log2;
     at->texel = image->base_bytes + (bit >> 3);
     const vi32 texel = gather32(image->texels, at->texel & TEXTURE_MASK);
+    return image->format == TEXTURE_DIRECT ? texel : texel >> (bit & 7);
+}
+
+ALWAYS_INLINE vi32 texel_colours(const texture *image, vi32 texel, texel_offsets *at)
+{
+    if (image->format == TEXTURE_COMPRESSED)
+        return texel;
     if (image->format == TEXTURE_DIRECT)
         return direct_colours(texel);
 
-    const vi32 index = texel >> (bit & 7) & image->index_mask;
+    const vi32 index = texel & image->index_mask;
     at->first_colour = at->last_colour = image->palette_bytes + index * 2;
     const vi32 colour = widen_3d_colours(palette_words(image, index * 2));
     if (image->format == TEXTURE_A5I3)
