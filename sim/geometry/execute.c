@@ -84,6 +84,7 @@ static void set_lighting(geometry_engine *gx, gx_command command, const uint32_t
         memcpy(unit->shininess, parameters, sizeof unit->shininess);
         break;
     }
+    reflect_lights(unit);
 }
 
 static void run_matrix_command(ndsim *sim, gx_command command, const uint32_t *parameters)

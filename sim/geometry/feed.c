@@ -104,57 +104,59 @@ ALWAYS_INLINE const uint32_t *collect(geometry_engine *gx, gx_command command,
     return parameter;
 }
 
+/* The one-word forms come in no order that a processor could predict, so they are one formula: each
+ * coordinate is a field of the parameter, moved to the top and down again, plus what is kept. */
+ALWAYS_INLINE quad short_vertex(gx_command command, uint32_t parameter, quad previous)
+{
+    enum { LOW = 1 << 16, HIGH = 1, TEN_BITS = -(1 << 22), HALF = -(1 << 16) };
+    static const struct {
+        unsigned_quad to_top;
+        quad kept;
+        int32_t field, shift;
+    } forms[] = {
+        {{1 << 22, 1 << 12, 1 << 2}, {0}, TEN_BITS, 16},          /* VTX_10 */
+        {{LOW, HIGH, 0}, {0, 0, -1}, HALF, 16},                   /* VTX_XY */
+        {{LOW, 0, HIGH}, {0, -1, 0}, HALF, 16},                   /* VTX_XZ */
+        {{0, LOW, HIGH}, {-1, 0, 0}, HALF, 16},                   /* VTX_YZ */
+        {{1 << 22, 1 << 12, 1 << 2}, {-1, -1, -1}, TEN_BITS, 22}, /* VTX_DIFF */
+    };
+    const size_t form = command - GX_VTX_10;
+    return (((quad)(parameter * forms[form].to_top) & forms[form].field) >> forms[form].shift) +
+           (previous & forms[form].kept);
+}
+
+NEVER_INLINE bool execute_other(ndsim *sim, gx_command command, uint32_t parameter)
+{
+    const uint32_t *parameters = collect(&sim->state.geometry, command, &parameter);
+    if (parameters)
+        sim_geometry_run(sim, command, parameters);
+    return parameters != NULL;
+}
+
 /* Returns whether the entry completed its command. */
 ALWAYS_INLINE bool execute(ndsim *sim, gx_command command, uint32_t parameter)
 {
     geometry_engine *gx = &sim->state.geometry;
-    const int32_t low = (int32_t)parameter;
-    const int32_t high = low >> 16;
-    quad coordinates = gx->position;
-    switch (command) {
-    case GX_COLOR:
-        collect(gx, GX_COLOR, &parameter);
-        gx->colour = unpack_colour5(parameter);
-        return true;
-    case GX_NORMAL:
-        collect(gx, GX_NORMAL, &parameter);
-        set_normal(gx, parameter);
-        return true;
-    case GX_TEXCOORD:
+    if (command == GX_TEXCOORD) {
         collect(gx, GX_TEXCOORD, &parameter);
         set_texcoord(gx, parameter);
-        return true;
-    case GX_VTX_16:
+    } else if (command == GX_NORMAL) {
+        collect(gx, GX_NORMAL, &parameter);
+        set_normal(gx, parameter);
+    } else if (command == GX_VTX_16) {
         if (!collect(gx, GX_VTX_16, &parameter))
             return false;
-        send_vertex(sim, (quad){(int32_t)gx->parameters[0], (int32_t)gx->parameters[0] >> 16,
-                                (int32_t)gx->parameters[1]});
-        return true;
-    case GX_VTX_10:
-        coordinates = unpack_quad(parameter, 10) * 64;
-        break;
-    case GX_VTX_XY:
-        coordinates = (quad){low, high, coordinates[2]};
-        break;
-    case GX_VTX_XZ:
-        coordinates = (quad){low, coordinates[1], high};
-        break;
-    case GX_VTX_YZ:
-        coordinates = (quad){coordinates[0], low, high};
-        break;
-    case GX_VTX_DIFF:
-        coordinates += unpack_quad(parameter, 10);
-        break;
-    default: {
-        const uint32_t copy = parameter; /* so that the common cases keep theirs in a register */
-        const uint32_t *parameters = collect(gx, command, &copy);
-        if (parameters)
-            sim_geometry_run(sim, command, parameters);
-        return parameters != NULL;
+        const int32_t xy = (int32_t)gx->parameters[0];
+        send_vertex(sim, (quad){xy, xy >> 16, (int32_t)gx->parameters[1]});
+    } else if (command >= GX_VTX_10 && command <= GX_VTX_DIFF) {
+        collect(gx, GX_VTX_10, &parameter); /* they all wait alike */
+        send_vertex(sim, short_vertex(command, parameter, gx->position));
+    } else if (command == GX_COLOR) {
+        collect(gx, GX_COLOR, &parameter);
+        gx->colour = unpack_colour5(parameter);
+    } else {
+        return execute_other(sim, command, parameter);
     }
-    }
-    collect(gx, GX_VTX_10, &parameter); /* the short forms all wait alike */
-    send_vertex(sim, coordinates);
     return true;
 }
 

@@ -27,7 +27,10 @@ typedef struct {
     quad half_reciprocal; /* 2 / |half vector|^2 */
     quad colours[3];      /* red, green and blue */
     colour5 diffuse, ambient, specular, emission;
-    bool uses_shininess_table;
+    struct {
+        quad diffuse, specular, ambient;
+    } reflected[3]; /* the material times the lights, by channel; see reflect_lights */
+    bool has_specular, uses_shininess_table;
     uint8_t shininess[SHININESS_ENTRIES];
 } lighting_unit;
 
@@ -57,10 +60,25 @@ ALWAYS_INLINE quad shine(const lighting_unit *unit, quad facing, quad normal_z)
     return saturate_quad(wrapped, DIRECTION_ONE - 1) & ~((cosine | wrapped) >> 31);
 }
 
-/* What each light adds to one channel, given the material's three levels in every lane. */
-ALWAYS_INLINE quad light_channel(quad colours, quad diffuse, quad specular, quad ambient)
+/* After the material or a light's colour has changed. */
+static inline void reflect_lights(lighting_unit *unit)
 {
-    return (diffuse * colours & 0xFFFFF) + (specular + ambient) * colours;
+    for (int i = 0; i < 3; i++) {
+        unit->reflected[i].diffuse = unit->colours[i] * unit->diffuse[i];
+        unit->reflected[i].specular = unit->colours[i] * unit->specular[i];
+        unit->reflected[i].ambient = unit->colours[i] * (unit->ambient[i] * DIRECTION_ONE);
+    }
+    unit->has_specular = or_of_lanes(unit->specular) != 0;
+}
+
+ALWAYS_INLINE quad specular_level(const lighting_unit *unit, quad facing, quad normal_z)
+{
+    const quad level = shine(unit, facing, normal_z) & (facing > 0);
+    if (!unit->uses_shininess_table)
+        return level;
+    const quad entries = level >> 2;
+    const uint8_t *table = unit->shininess;
+    return (quad){table[entries[0]], table[entries[1]], table[entries[2]], table[entries[3]]} * 2;
 }
 
 /* Bit n of `enabled` is light n. */
@@ -72,23 +90,19 @@ ALWAYS_INLINE colour5 light_normal(const lighting_unit *unit, unsigned enabled, 
                         (unit->toward[1] * QUAD_LANE(turned, 1) >> DIRECTION_FRACTION) +
                         (unit->toward[2] * QUAD_LANE(turned, 2) >> DIRECTION_FRACTION);
     const quad diffuse = wrap_quad(facing, DIRECTION_BITS) & (facing > 0);
-    quad specular = shine(unit, facing, QUAD_LANE(turned, 2)) & (facing > 0);
-    if (unit->uses_shininess_table) {
-        const quad entries = specular >> 2;
-        const uint8_t *table = unit->shininess;
-        specular =
-            (quad){table[entries[0]], table[entries[1]], table[entries[2]], table[entries[3]]} * 2;
+    quad added[3];
+    for (int i = 0; i < 3; i++)
+        added[i] = (unit->reflected[i].diffuse * diffuse & 0xFFFFF) + unit->reflected[i].ambient;
+    if (unit->has_specular) {
+        const quad specular = specular_level(unit, facing, QUAD_LANE(turned, 2));
+        for (int i = 0; i < 3; i++)
+            added[i] += unit->reflected[i].specular * specular;
     }
 
     const quad is_on = ((int32_t)enabled & (quad){1, 2, 4, 8}) > 0;
-    quad added[3];
-    for (int i = 0; i < 3; i++)
-        added[i] = light_channel(unit->colours[i] & is_on, unit->diffuse[i] * diffuse,
-                                 unit->specular[i] * specular,
-                                 (quad){0} + unit->ambient[i] * DIRECTION_ONE);
+    const quad sums = sum_quads(added[0] & is_on, added[1] & is_on, added[2] & is_on);
     /* A level has nine fraction bits, and a light's colour five more. */
-    return saturate_quad(
-        unit->emission + (sum_quads(added[0], added[1], added[2]) >> (DIRECTION_FRACTION + 5)), 31);
+    return saturate_quad(unit->emission + (sums >> (DIRECTION_FRACTION + 5)), 31);
 }
 
 #endif
