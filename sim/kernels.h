@@ -6,6 +6,7 @@
 
 #include "display/display.h"
 #include "engine2d/engine.h"
+#include "raster/renderer.h"
 
 typedef struct {
     void (*draw_sprites)(ndsim *sim, engine_id engine, unsigned line);
@@ -13,6 +14,7 @@ typedef struct {
     void (*draw_line)(ndsim *sim, const line_inputs *inputs, const capture_job *capture,
                       uint32_t *lcd_row);
     void (*draw_picture)(ndsim *sim);
+    picture_line (*scroll_row)(const picture_row *row, unsigned scroll, picture_row *scrolled);
 
     bool (*write_geometry)(ndsim *sim, uint32_t address, uint32_t value);
     uint32_t (*stream_geometry)(ndsim *sim, const uint8_t *words, uint32_t count, uint64_t start_q8,

@@ -5,10 +5,15 @@
 /* Matches no real set of pages. */
 #define UNKNOWN_SOURCES (~(page_set)0)
 
+static bool is_one_page(page_set sources)
+{
+    return sources && !(sources & (sources - 1));
+}
+
 static bool copy_block(uint8_t *to, const vram_state *vram, page_set sources, uint32_t offset)
 {
     const uint8_t *first_page = vram->memory + offset;
-    if (sources && !(sources & (sources - 1)))
+    if (is_one_page(sources))
         return copy_if_changed(to, first_page + (size_t)lowest_bit(sources) * PAGE_BYTES,
                                DIRTY_BLOCK_BYTES);
 
@@ -33,6 +38,13 @@ static bool update_pages(uint8_t *bytes, page_set *copied_from, const vram_state
         const page_set sources = vram->sources[first + i];
         if (!(sources & dirty_pages) && !remapped)
             continue;
+        if (copied_from[i] == UNKNOWN_SOURCES && is_one_page(sources)) {
+            memcpy(bytes + i * PAGE_BYTES, &vram->memory[(size_t)lowest_bit(sources) * PAGE_BYTES],
+                   PAGE_BYTES);
+            copied_from[i] = sources;
+            changed = true;
+            continue;
+        }
         uint32_t blocks = copied_from[i] == sources ? 0 : UINT32_MAX;
         copied_from[i] = sources;
         for (page_set dirty = sources & dirty_pages; dirty; dirty &= dirty - 1)
@@ -59,21 +71,41 @@ static bool update_region(engine_views *views, const vram_state *vram, unsigned 
                         READER_2D, first, end);
 }
 
+static page_set pages_in(const vram_state *vram, unsigned first, unsigned end)
+{
+    page_set pages = 0;
+    for (unsigned page = first; page < end; page++)
+        pages |= vram->sources[page];
+    return pages;
+}
+
+/* Programs that capture take a region's only bank away in every other frame. */
+static bool update_large_region(engine_views *views, const vram_state *vram, unsigned first,
+                                unsigned end)
+{
+    const bool was_empty = views->is_empty[first];
+    if (vram->dirty[READER_2D].remapped)
+        views->is_empty[first] = !pages_in(vram, first, end);
+    if (!views->is_empty[first])
+        return update_region(views, vram, first, end) || was_empty;
+    for (unsigned page = first; page < end; page++)
+        views->copied_from[page] = UNKNOWN_SOURCES;
+    return !was_empty;
+}
+
 static void update_banks(engine_views *views, vram_state *vram)
 {
     for (engine_id engine = ENGINE_A; engine < ENGINE_COUNT; engine++) {
         const engine_pages pages = pages_of(engine);
-        if (vram->dirty[READER_2D].remapped) {
-            views->mapped[engine] = 0;
-            for (unsigned page = pages.bg; page < pages.end; page++)
-                views->mapped[engine] |= vram->sources[page];
-        } else if (!(views->mapped[engine] & vram->dirty[READER_2D].pages)) {
+        if (vram->dirty[READER_2D].remapped)
+            views->mapped[engine] = pages_in(vram, pages.bg, pages.end);
+        else if (!(views->mapped[engine] & vram->dirty[READER_2D].pages))
             continue;
-        }
         views->versions[engine].backgrounds_and_palettes +=
-            (uint32_t)update_region(views, vram, pages.bg, pages.obj) +
+            (uint32_t)update_large_region(views, vram, pages.bg, pages.obj) +
             (uint32_t)update_region(views, vram, pages.palette + 1, pages.end);
-        views->versions[engine].sprites += update_region(views, vram, pages.obj, pages.palette);
+        views->versions[engine].sprites +=
+            update_large_region(views, vram, pages.obj, pages.palette);
     }
     mark_clean(vram, READER_2D);
 }

@@ -18,6 +18,8 @@ enum {
 typedef struct {
     page_set copied_from[ENGINE_VIEW_PAGES];
     page_set mapped[2]; /* all of each engine's together */
+    /* By a background or sprite region's first page: it has no bank, and its bytes are stale. */
+    bool is_empty[ENGINE_VIEW_PAGES];
     struct {
         uint32_t backgrounds_and_palettes, sprites;
     } versions[2];

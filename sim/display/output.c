@@ -3,8 +3,6 @@
 #include "engine2d/layers.h"
 #include "machine.h"
 
-enum { BRIGHTNESS_UP = 1, BRIGHTNESS_DOWN = 2 };
-
 static const uint16_t unmapped_line[NDSIM_SCREEN_WIDTH];
 
 static void fill_row(uint32_t *lcd_row, uint32_t pixel)
@@ -19,33 +17,30 @@ ALWAYS_INLINE vi16 widen_bytes(vi16 channels)
     return channels * 4 | (shift_down16(channels, 4) & 0x0303);
 }
 
-/* Going up rounds down, going down rounds up: both favour the darker value. */
-ALWAYS_INLINE void send_row(const rgb16 *colours, unsigned direction, int16_t weight,
-                            uint32_t *lcd_row)
+ALWAYS_INLINE void send_colours(packed16 c, uint32_t *pixels)
 {
-    for (int i = 0; i < LINE_VECTORS; i++) {
-        rgb16 c = colours[i];
-        if (direction == BRIGHTNESS_UP)
-            c = mix_colours(c, splat16(16 - weight), grey(WHITE), splat16(weight), 0, 4);
-        else if (direction == BRIGHTNESS_DOWN)
-            c = mix_colours(c, splat16(16 - weight), grey(0), splat16(0), 0, 4);
-        store_pairs16(lcd_row + (size_t)i * LANES16, widen_bytes(c.g * 256 | c.b),
-                      widen_bytes(c.r) | (int16_t)0xFF00);
+    store_pairs16(pixels, widen_bytes(c.green_blue), widen_bytes(c.alpha_red) | (int16_t)0xFF00);
+}
+
+/* Going up rounds down, going down rounds up: both favour the darker value. */
+static void send_to_lcd(picture_line line, uint16_t master_bright, uint32_t *restrict lcd_row)
+{
+    const int brightness = brightness_of(master_bright);
+    if (brightness == 0) {
+        for (size_t i = 0; i < LINE_VECTORS; i++)
+            send_colours(load_colours(line, i), lcd_row + i * LANES16);
+        return;
+    }
+    const vi16 weight = splat16(abs_i32(brightness));
+    const rgb16 extreme = grey(brightness > 0 ? WHITE : 0);
+    for (size_t i = 0; i < LINE_VECTORS; i++) {
+        const rgb16 c = unpack_colours(load_colours(line, i));
+        send_colours(pack_colours(mix_colours(c, 16 - weight, extreme, weight, 0, 4)),
+                     lcd_row + i * LANES16);
     }
 }
 
-static void send_to_lcd(const rgb16 *colours, uint16_t master_bright, uint32_t *lcd_row)
-{
-    const int brightness = brightness_of(master_bright);
-    if (brightness > 0)
-        send_row(colours, BRIGHTNESS_UP, (int16_t)brightness, lcd_row);
-    else if (brightness < 0)
-        send_row(colours, BRIGHTNESS_DOWN, (int16_t)-brightness, lcd_row);
-    else
-        send_row(colours, 0, 0, lcd_row);
-}
-
-static void show_line(const ndsim *sim, const line_inputs *inputs, const rgb16 *layers,
+static void show_line(const ndsim *sim, const line_inputs *inputs, const picture_row *layers,
                       uint32_t *lcd_row)
 {
     const uint32_t dispcnt = inputs->registers.dispcnt;
@@ -54,7 +49,7 @@ static void show_line(const ndsim *sim, const line_inputs *inputs, const rgb16 *
         fill_row(lcd_row, inputs->lcd_is_on ? 0xFFFFFFFF : 0xFF000000);
         return;
     }
-    rgb16 raw[LINE_VECTORS];
+    picture_row raw;
     if (mode != DISPLAY_LAYERS) {
         const uint8_t *pixels =
             mode == DISPLAY_FIFO
@@ -63,15 +58,15 @@ static void show_line(const ndsim *sim, const line_inputs *inputs, const rgb16 *
         if (!pixels)
             pixels = (const uint8_t *)unmapped_line;
         for (size_t i = 0; i < LINE_VECTORS; i++)
-            raw[i] = widen_2d_colours(load_v16(pixels + i * VECTOR_BYTES) & 0x7FFF);
+            store_colours(&raw, i, widen_2d_colours(load_v16(pixels + i * VECTOR_BYTES) & 0x7FFF));
     }
-    send_to_lcd(mode == DISPLAY_LAYERS ? layers : raw, inputs->master_bright, lcd_row);
+    send_to_lcd(line_of(mode == DISPLAY_LAYERS ? layers : &raw), inputs->master_bright, lcd_row);
 }
 
 /* Capture keeps five bits a channel. */
-ALWAYS_INLINE rgb16 drop_sixth_bit(rgb16 c)
+ALWAYS_INLINE rgb16 drop_sixth_bit(packed16 c)
 {
-    return (rgb16){c.r >> 1, c.g >> 1, c.b >> 1};
+    return (rgb16){c.alpha_red >> 1 & 31, c.green_blue >> 9, c.green_blue >> 1 & 31};
 }
 
 ALWAYS_INLINE vi16 pack_captured(rgb16 c, vi16 is_opaque)
@@ -89,19 +84,50 @@ ALWAYS_INLINE vi16 blend_captured(const capture_job *job, rgb16 a, vi16 a_is_opa
                          (weight_a | weight_b) != 0);
 }
 
-static void capture_line(const capture_job *job, const rgb16 *layers, picture_line picture)
+/* `source` is the job's, as a constant. */
+ALWAYS_INLINE void capture_from(capture_job job, capture_source source, picture_line source_a)
 {
-    const uint8_t *source_b = job->source_b ? job->source_b : (const uint8_t *)unmapped_line;
-    for (size_t i = 0; i < job->pixels / LANES16; i++) {
+    const uint8_t *source_b = job.source_b ? job.source_b : (const uint8_t *)unmapped_line;
+    const vi16 most_that_is_clear = splat16(job.a_is_3d ? 0xFF : -1); /* of alpha_red */
+    for (size_t i = 0; i < job.pixels / LANES16; i++) {
         vi16 pixels = load_v16(source_b + i * VECTOR_BYTES);
-        if (job->source != CAPTURE_B) {
-            const rgb16 a = drop_sixth_bit(job->a_is_3d ? picture_colours(picture, i) : layers[i]);
-            const vi16 is_opaque = job->a_is_3d ? picture_alpha(picture, i) != 0 : splat16(-1);
-            pixels = job->source == CAPTURE_A ? pack_captured(a, is_opaque)
-                                              : blend_captured(job, a, is_opaque, pixels);
+        if (source != CAPTURE_B) {
+            const packed16 colours = load_colours(source_a, i);
+            const rgb16 a = drop_sixth_bit(colours);
+            const vi16 is_opaque = colours.alpha_red > most_that_is_clear;
+            pixels = source == CAPTURE_A ? pack_captured(a, is_opaque)
+                                         : blend_captured(&job, a, is_opaque, pixels);
         }
-        store_v16(job->target + i * VECTOR_BYTES, pixels);
+        store_v16(job.target + i * VECTOR_BYTES, pixels);
     }
+}
+
+static void capture_line(const capture_job *job, picture_line source_a)
+{
+    if (job->source == CAPTURE_A)
+        capture_from(*job, CAPTURE_A, source_a);
+    else if (job->source == CAPTURE_B)
+        capture_from(*job, CAPTURE_B, source_a);
+    else
+        capture_from(*job, CAPTURE_BLEND, source_a);
+}
+
+/* The layer is 512 pixels wide, and its right half is transparent. */
+static void scroll_plane(uint16_t *to, const uint16_t *from, size_t scroll)
+{
+    const size_t width = NDSIM_SCREEN_WIDTH;
+    memset(to, 0, width * sizeof *to);
+    if (scroll < width)
+        memcpy(to, from + scroll, (width - scroll) * sizeof *to);
+    else
+        memcpy(to + 2 * width - scroll, from, (scroll - width) * sizeof *to);
+}
+
+picture_line PER_ISA(scroll_row)(const picture_row *row, unsigned scroll, picture_row *scrolled)
+{
+    scroll_plane(scrolled->green_blue, row->green_blue, scroll);
+    scroll_plane(scrolled->alpha_red, row->alpha_red, scroll);
+    return line_of(scrolled);
 }
 
 void PER_ISA(draw_line)(ndsim *sim, const line_inputs *inputs, const capture_job *capture,
@@ -117,12 +143,12 @@ void PER_ISA(draw_line)(ndsim *sim, const line_inputs *inputs, const capture_job
     if ((needs_layers && inputs->picture_version) || (captures_a && capture->a_is_3d))
         picture = sim_renderer_line(sim, inputs->line, inputs->latches.scroll_3d, &scrolled);
 
-    rgb16 layers[LINE_VECTORS];
+    picture_row layers;
     if (needs_layers)
-        PER_ISA(compose_layers)(sim, inputs, picture, layers);
+        PER_ISA(compose_layers)(sim, inputs, picture, &layers);
     /* In this order, because the bank on show may be the one that is captured to. */
     if (lcd_row)
-        show_line(sim, inputs, layers, lcd_row);
+        show_line(sim, inputs, &layers, lcd_row);
     if (capture)
-        capture_line(capture, layers, picture);
+        capture_line(capture, capture->a_is_3d ? picture : line_of(&layers));
 }

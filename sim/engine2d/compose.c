@@ -121,7 +121,7 @@ ALWAYS_INLINE void lay_all(const layer_stack *stack, const vi16 *allowed, pixel_
 /* ---- Colours --------------------------------------------------------------------------------- */
 
 /* Only the lanes in `wanted` need be right. */
-ALWAYS_INLINE rgb16 look_up_tokens(const uint8_t *palettes, vi16 tokens, vi16 wanted)
+ALWAYS_INLINE packed16 look_up_tokens(const uint8_t *palettes, vi16 tokens, vi16 wanted)
 {
     const vi16 is_direct = tokens >> 15;
     const vi16 indexes = tokens & ~is_direct;
@@ -130,14 +130,14 @@ ALWAYS_INLINE rgb16 look_up_tokens(const uint8_t *palettes, vi16 tokens, vi16 wa
     return widen_2d_colours(select16(is_direct, tokens & 0x7FFF, from_palette));
 }
 
-ALWAYS_INLINE rgb16 look_up(const layer_stack *stack, const pixel_plane *plane, size_t i,
-                            vi16 wanted)
+ALWAYS_INLINE packed16 look_up(const layer_stack *stack, const pixel_plane *plane, size_t i,
+                               vi16 wanted)
 {
-    const rgb16 colours = look_up_tokens(stack->palettes, plane->tokens[i], wanted);
+    const packed16 colours = look_up_tokens(stack->palettes, plane->tokens[i], wanted);
     if (!stack->has_3d)
         return colours;
-    return select_colours(has_bits16(plane->attributes[i], LAYER_BG0),
-                          picture_colours(stack->picture, i), colours);
+    return select_packed(has_bits16(plane->attributes[i], LAYER_BG0),
+                         load_colours(stack->picture, i), colours);
 }
 
 /* Every effect is a weighted sum, in 32nds, of the top pixel and another: the second pixel, white
@@ -145,7 +145,8 @@ ALWAYS_INLINE rgb16 look_up(const layer_stack *stack, const pixel_plane *plane, 
  * and `terms` may be NULL. */
 ALWAYS_INLINE void apply_effects(const layer_stack *stack, const engine_registers *registers,
                                  const vi16 *allowed, const pixel_plane *top,
-                                 const pixel_plane *second, effect_terms *terms, rgb16 *colours)
+                                 const pixel_plane *second, effect_terms *terms,
+                                 picture_row *restrict colours)
 {
     const colour_effect effect = bldcnt_effect(registers->bldcnt);
     const int first_targets = effect ? (int)bit_field(registers->bldcnt, 0, LAYER_BITS) : 0;
@@ -174,11 +175,13 @@ ALWAYS_INLINE void apply_effects(const layer_stack *stack, const engine_register
                 const vi16 alpha = (attributes >> PIXEL_ALPHA_SHIFT & 31) + 1;
                 top_weight = select16(blends, select16(has_alpha, alpha, eva), top_weight);
                 other_weight = select16(blends, select16(has_alpha, 32 - alpha, evb), other_weight);
-                other = select_colours(blends, look_up(stack, second, i, blends), other);
+                other = select_colours(blends, unpack_colours(look_up(stack, second, i, blends)),
+                                       other);
             }
         }
-        const rgb16 own = look_up(stack, top, i, splat16(-1));
-        colours[i] = limit_colours(mix_colours(own, top_weight, other, other_weight, 16, 5), WHITE);
+        const rgb16 own = unpack_colours(look_up(stack, top, i, splat16(-1)));
+        const rgb16 mixed = mix_colours(own, top_weight, other, other_weight, 16, 5);
+        store_colours(colours, i, pack_colours(limit_colours(mixed, WHITE)));
         if (terms)
             terms[i] = (effect_terms){own, other, top_weight, other_weight, blends};
     }
@@ -246,27 +249,30 @@ ALWAYS_INLINE void fetch_layers(const ndsim *sim, const line_inputs *inputs, lay
         stack->layers[stack->count++] = (layer){SOURCE_BACKGROUND, LAYER_BG0, 0, no_tokens};
 }
 
-/* A lone background has nothing to compete with, and its token 0 is the backdrop's colour. */
-static void show_alone(const layer_stack *stack, rgb16 *restrict colours)
+/* A lone layer has nothing to compete with, and its token 0 is the backdrop's colour. */
+static void show_alone(const layer_stack *stack, picture_row *restrict colours)
 {
     const picture_line picture = stack->picture;
     const uint16_t *tokens = stack->layers[0].tokens;
-    const rgb16 backdrop = look_up_tokens(stack->palettes, splat16(0), splat16(0));
+    const packed16 backdrop = look_up_tokens(stack->palettes, splat16(0), splat16(0));
     if (stack->has_3d) {
         for (size_t i = 0; i < LINE_VECTORS; i++)
-            colours[i] = select_colours(picture_alpha(picture, i) == 0, backdrop,
-                                        picture_colours(picture, i));
+            store_colours(
+                colours, i,
+                select_packed(picture_alpha(picture, i) == 0, backdrop, load_colours(picture, i)));
     } else if (tokens == no_tokens) {
         for (size_t i = 0; i < LINE_VECTORS; i++)
-            colours[i] = backdrop;
+            store_colours(colours, i, backdrop);
     } else {
         for (size_t i = 0; i < LINE_VECTORS; i++)
-            colours[i] =
-                look_up_tokens(stack->palettes, load_v16(tokens + i * LANES16), splat16(-1));
+            store_colours(
+                colours, i,
+                look_up_tokens(stack->palettes, load_v16(tokens + i * LANES16), splat16(-1)));
     }
 }
 
-static void compose(const layer_stack *stack, const line_inputs *inputs, rgb16 *colours)
+static void compose(const layer_stack *stack, const line_inputs *inputs,
+                    picture_row *restrict colours)
 {
     const engine_registers *registers = &inputs->registers;
     const colour_effect effect = bldcnt_effect(registers->bldcnt);
@@ -277,8 +283,7 @@ static void compose(const layer_stack *stack, const line_inputs *inputs, rgb16 *
         ((has_targets && effect == EFFECT_BLEND) || stack->has_3d || stack->sprites->has_blending);
 
     const bool has_windows = dispcnt_has_windows(registers->dispcnt);
-    if (stack->count == 1 && stack->layers[0].source != SOURCE_SPRITES && !has_windows && !blends &&
-        !fades) {
+    if (stack->count == 1 && !has_windows && !blends && !fades) {
         show_alone(stack, colours);
         return;
     }
@@ -303,17 +308,17 @@ static void compose(const layer_stack *stack, const line_inputs *inputs, rgb16 *
         return;
     }
     for (size_t i = 0; i < LINE_VECTORS; i++)
-        colours[i] = look_up(stack, &top, i, splat16(-1));
+        store_colours(colours, i, look_up(stack, &top, i, splat16(-1)));
 }
 
 void PER_ISA(compose_layers)(const ndsim *sim, const line_inputs *inputs, picture_line picture,
-                             rgb16 *colours)
+                             picture_row *restrict colours)
 {
     const engine_id engine = (engine_id)inputs->engine;
     if (!inputs->is_powered || inputs->latches.is_blanked) {
         const bool is_black = !inputs->is_powered && engine == ENGINE_A;
         for (int i = 0; i < LINE_VECTORS; i++)
-            colours[i] = grey(is_black ? 0 : WHITE);
+            store_colours(colours, i, pack_colours(grey(is_black ? 0 : WHITE)));
         return;
     }
 
@@ -339,5 +344,5 @@ void PER_ISA(work_out_layers)(const ndsim *sim, const line_inputs *inputs, pictu
         memset(workings->allowed, 0xFF, sizeof workings->allowed);
     lay_all(&stack, workings->allowed, &workings->top, &workings->second);
     apply_effects(&stack, &inputs->registers, workings->allowed, &workings->top, &workings->second,
-                  workings->terms, workings->colours);
+                  workings->terms, &workings->colours);
 }

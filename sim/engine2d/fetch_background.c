@@ -25,21 +25,36 @@ ALWAYS_INLINE tile_row fetch_tiles(const line_tiles *tiles, uint32_t base_bytes,
     return all;
 }
 
+/* Most lines of a text console are one blank tile. */
+static bool is_blank(const background *bg, region memory, const uint8_t *const map_rows[2],
+                     uint32_t y)
+{
+    const uint16_t entry = load16(map_rows[0]);
+    vi16 differences = {0};
+    for (size_t block = 0; block < 2; block++)
+        for (size_t i = 0; i < MAP_ROW_ENTRIES; i += LANES16)
+            differences |= load_v16(map_rows[block] + 2 * i) ^ (int16_t)entry;
+    const uint32_t row_bytes = text_row_bytes(bg->kind);
+    const uint8_t *row = region_at(memory, tile_row_offset(bg, entry, y, row_bytes));
+    return !any16(differences) && !load32(row) && !load32(row + row_bytes - 4);
+}
+
 /* Returns whether anything is opaque. */
 static bool fetch_text(const background *bg, region memory, uint32_t x, uint32_t y,
                        uint16_t *tokens)
 {
     /* The line lies in the map block that it starts in and the next. */
+    const uint8_t *const map_rows[] = {
+        region_at(memory, text_entry_offset(bg, x / 256 * 256, y)),
+        region_at(memory, text_entry_offset(bg, x / 256 * 256 + 256, y))};
+    if (is_blank(bg, memory, map_rows, y))
+        return false;
     uint16_t map[2 * MAP_ROW_ENTRIES + LANES16] = {0};
-    for (uint32_t block = 0; block < 2; block++)
-        memcpy(&map[block * MAP_ROW_ENTRIES],
-               region_at(memory, text_entry_offset(bg, (x / 256 + block) * 256, y)),
-               MAP_ROW_ENTRIES * sizeof *map);
+    for (size_t block = 0; block < 2; block++)
+        memcpy(&map[block * MAP_ROW_ENTRIES], map_rows[block], MAP_ROW_ENTRIES * sizeof *map);
 
     line_tiles tiles;
     vi16 all_entries = {0};
-    vi16 differences = {0};
-    const uint16_t first_entry = map[x / 8 % MAP_ROW_ENTRIES];
     for (size_t i = 0; i < LINE_TILES; i += LANES16) {
         const vi16 entries = load_v16(&map[x / 8 % MAP_ROW_ENTRIES + i]);
         const vi16 row = (has_bits16(entries, 1 << ENTRY_FLIP_Y) ^ (int16_t)y) & 7;
@@ -49,14 +64,7 @@ static bool fetch_text(const background *bg, region memory, uint32_t x, uint32_t
                   shift_down16(entries, ENTRY_PALETTE) * (int16_t)bg->palette_step +
                       (int16_t)bg->palette_token);
         all_entries |= entries;
-        differences |=
-            (entries ^ (int16_t)first_entry) & (lane_numbers16() < (int16_t)(LINE_TILES - i));
     }
-    /* Most lines of a text console are one blank tile. */
-    const uint32_t row_bytes = text_row_bytes(bg->kind);
-    const uint8_t *first_row = region_at(memory, tile_row_offset(bg, first_entry, y, row_bytes));
-    if (!any16(differences) && !load32(first_row) && !load32(first_row + row_bytes - 4))
-        return false;
 
     const bool has_flips = any16(all_entries & 1 << ENTRY_FLIP_X);
     const uint32_t base = bg->tile_base_bytes;

@@ -100,27 +100,29 @@ static uint16_t attributes_of(const sprite *s)
 
 /* Sprites come in OAM order, and a later one covers an earlier one only with a better priority.
  * Where nothing is opaque, the last transparent pixel leaves its attributes, for mosaic. */
-static void merge(sprite_line *line, const sprite_row *in, const uint16_t *tokens)
+ALWAYS_INLINE void merge(sprite_line *restrict line, const sprite_row *in, bool is_window,
+                         const uint16_t *tokens)
 {
     const sprite *s = in->sprite;
-    const int16_t attributes = (int16_t)attributes_of(s);
-    for (int column = in->first; column < in->end; column += LANES16) {
-        const int x = LINE_MARGIN + s->x + column;
-        vi16 added = load_v16(tokens + column);
-        const vi16 is_inside =
-            ~(added == TOKEN_OUTSIDE) & (lane_numbers16() < (int16_t)(in->end - column));
-        added &= is_inside;
-        if (s->mode == SPRITE_WINDOW) {
+    const vi16 attributes = splat16(attributes_of(s));
+    const vi16 priority = splat16(s->priority);
+    vi16 to_end = (int16_t)(in->end - in->first) - lane_numbers16();
+    size_t x = LINE_MARGIN + s->x + in->first;
+    for (int column = in->first; column < in->end;
+         column += LANES16, x += LANES16, to_end -= LANES16) {
+        const vi16 fetched = load_v16(tokens + column);
+        const vi16 is_inside = ~(fetched == TOKEN_OUTSIDE) & (to_end > 0);
+        const vi16 added = fetched & is_inside;
+        if (is_window) {
             store_v16(&line->window[x], load_v16(&line->window[x]) | added);
             continue;
         }
         const vi16 old = load_v16(&line->tokens[x]);
         const vi16 old_attributes = load_v16(&line->attributes[x]);
-        const vi16 is_behind =
-            shift_down16(old_attributes, PIXEL_PRIORITY_SHIFT) > (int16_t)s->priority;
+        const vi16 is_behind = shift_down16(old_attributes, PIXEL_PRIORITY_SHIFT) > priority;
         const vi16 wins = ((old == 0) & is_inside) | (is_behind & ~(added == 0));
         store_v16(&line->tokens[x], select16(wins, added, old));
-        store_v16(&line->attributes[x], select16(wins, splat16(attributes), old_attributes));
+        store_v16(&line->attributes[x], select16(wins, attributes, old_attributes));
     }
 }
 
@@ -157,12 +159,13 @@ static void draw_sprite(sprite_line *line, const sprite *s, region memory)
         if (!line->has_window)
             memset(line->window, 0, sizeof line->window);
         line->has_window = true;
+        merge(line, &in, true, tokens);
     } else {
         line->priorities |= (uint8_t)(1 << s->priority);
         line->has_blending |= s->mode != SPRITE_NORMAL;
         line->has_mosaic |= s->has_mosaic;
+        merge(line, &in, false, tokens);
     }
-    merge(line, &in, tokens);
 }
 
 void PER_ISA(draw_sprites)(ndsim *sim, engine_id engine, unsigned line)

@@ -21,10 +21,44 @@ ALWAYS_INLINE rgb16 grey(int level)
     return (rgb16){splat16(level), splat16(level), splat16(level)};
 }
 
-/* Five bits become six by doubling, and a palette's bit 15 is green's sixth. */
-ALWAYS_INLINE rgb16 widen_2d_colours(vi16 c)
+/* Colours as a picture_row keeps them. Only the 3D picture has an alpha; elsewhere it is anything.
+ */
+typedef struct {
+    vi16 green_blue, alpha_red;
+} packed16;
+
+ALWAYS_INLINE packed16 pack_colours(rgb16 c)
 {
-    return (rgb16){(c + c) & 0x3E, (c >> 4 & 0x3E) | shift_down16(c, 15), c >> 9 & 0x3E};
+    return (packed16){c.g * 256 | c.b, c.r};
+}
+
+ALWAYS_INLINE rgb16 unpack_colours(packed16 c)
+{
+    return (rgb16){c.alpha_red & 0xFF, c.green_blue >> 8, c.green_blue & 0xFF};
+}
+
+ALWAYS_INLINE packed16 load_colours(picture_line line, size_t vector)
+{
+    return (packed16){load_v16(line.green_blue + vector * LANES16),
+                      load_v16(line.alpha_red + vector * LANES16)};
+}
+
+ALWAYS_INLINE void store_colours(picture_row *row, size_t vector, packed16 c)
+{
+    store_v16(row->green_blue + vector * LANES16, c.green_blue);
+    store_v16(row->alpha_red + vector * LANES16, c.alpha_red);
+}
+
+ALWAYS_INLINE packed16 select_packed(vi16 mask, packed16 set, packed16 clear)
+{
+    return (packed16){select16(mask, set.green_blue, clear.green_blue),
+                      select16(mask, set.alpha_red, clear.alpha_red)};
+}
+
+/* Five bits become six by doubling, and a palette's bit 15 is green's sixth. */
+ALWAYS_INLINE packed16 widen_2d_colours(vi16 c)
+{
+    return (packed16){(c * 16 & 0x3E00) | (c >> 7 & 0x100) | (c >> 9 & 0x3E), (c + c) & 0x3E};
 }
 
 /* (a * weight_a + b * weight_b + bias) >> shift */
@@ -47,13 +81,6 @@ ALWAYS_INLINE rgb16 select_colours(vi16 mask, rgb16 set, rgb16 clear)
                    select16(mask, set.b, clear.b)};
 }
 
-ALWAYS_INLINE rgb16 picture_colours(picture_line line, size_t vector)
-{
-    const vi16 green_blue = load_v16(line.green_blue + vector * LANES16);
-    return (rgb16){load_v16(line.alpha_red + vector * LANES16) & 0xFF, green_blue >> 8,
-                   green_blue & 0xFF};
-}
-
 ALWAYS_INLINE vi16 picture_alpha(picture_line line, size_t vector)
 {
     return load_v16(line.alpha_red + vector * LANES16) >> 8;
@@ -69,6 +96,9 @@ typedef struct {
 
 ALWAYS_INLINE region region_of(const engine_views *views, unsigned first_page, unsigned end_page)
 {
+    static const uint8_t zeros[4 * KIB]; /* more than is ever read from one offset */
+    if (views->is_empty[first_page])
+        return (region){zeros, 0};
     return (region){&views->bytes[(size_t)first_page * PAGE_BYTES],
                     (end_page - first_page) * PAGE_BYTES - 1};
 }
@@ -176,9 +206,9 @@ void PER_ISA(apply_sprite_mosaic)(sprite_line *line, unsigned block_width);
 
 /* ---- Composing ------------------------------------------------------------------------------- */
 
-/* The engine's output: LINE_VECTORS of 6-bit colours. `picture` is read only for a 3D layer. */
+/* The engine's output, in 6-bit colours. `picture` is read only for a 3D layer. */
 void PER_ISA(compose_layers)(const ndsim *sim, const line_inputs *inputs, picture_line picture,
-                             rgb16 *colours);
+                             picture_row *colours);
 
 /* The LAYER_ bits, and WINDOW_EFFECTS, that each pixel may show. */
 void PER_ISA(draw_windows)(const line_inputs *inputs, const sprite_line *sprites, vi16 *allowed);
@@ -211,7 +241,7 @@ typedef struct {
     vi16 allowed[LINE_VECTORS];
     pixel_plane top, second;
     effect_terms terms[LINE_VECTORS];
-    rgb16 colours[LINE_VECTORS];
+    picture_row colours;
 } line_workings;
 
 /* compose_layers, with every step taken and kept, for an engine that is on and not blanked. */

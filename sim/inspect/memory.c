@@ -175,6 +175,6 @@ ndsim_bank ndsim_inspect_bank(const ndsim *sim, unsigned bank)
 
 uint32_t ndsim_colour_of(uint16_t rgb15)
 {
-    const rgb16 colour = widen_2d_colours(splat16(rgb15 & 0x7FFF));
+    const rgb16 colour = unpack_colours(widen_2d_colours(splat16(rgb15 & 0x7FFF)));
     return opaque_pixel(colour.r[0], colour.g[0], colour.b[0]);
 }

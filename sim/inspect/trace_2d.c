@@ -22,9 +22,14 @@ static ndsim_colour colour_in(rgb16 colours, unsigned x)
                           (uint8_t)colours.b[lane], 0};
 }
 
+static ndsim_colour colour_on(picture_line line, unsigned x)
+{
+    return colour_in(unpack_colours(load_colours(line, x / LANES16)), x);
+}
+
 static ndsim_colour picture_colour(picture_line picture, unsigned x)
 {
-    ndsim_colour colour = colour_in(picture_colours(picture, x / LANES16), x);
+    ndsim_colour colour = colour_on(picture, x);
     colour.alpha = (uint8_t)picture_alpha(picture, x / LANES16)[x % LANES16];
     return colour;
 }
@@ -71,7 +76,7 @@ static void look_up_token(const traced_pixel *pixel, uint16_t token, ndsim_layer
         layer->lookup.rgb15 = halfword_at(pixel->sim, layer->lookup.colour_at);
     }
     const int16_t shown = (int16_t)(token & TOKEN_DIRECT ? token & 0x7FFF : layer->lookup.rgb15);
-    layer->colour = colour_in(widen_2d_colours(splat16(shown)), 0);
+    layer->colour = colour_in(unpack_colours(widen_2d_colours(splat16(shown))), 0);
 }
 
 static ndsim_location in_background(const traced_pixel *pixel, uint32_t offset)
@@ -318,13 +323,13 @@ void ndsim_trace_pixel(const ndsim *sim, ndsim_engine engine, unsigned x, ndsim_
     };
 
     picture_row scrolled;
-    rgb16 composed[LINE_VECTORS];
+    picture_row composed;
     if (pixel.inputs.is_powered && !pixel.inputs.latches.is_blanked) {
         work_out_line(pixel.sim, &pixel.inputs, &scrolled, &pixel.picture, &pixel.workings);
         trace_composition(&pixel, &trace->composition);
     }
-    PER_ISA(compose_layers)(sim, &pixel.inputs, pixel.picture, composed);
-    trace->composed = colour_in(composed[x / LANES16], x);
+    PER_ISA(compose_layers)(sim, &pixel.inputs, pixel.picture, &composed);
+    trace->composed = colour_on(line_of(&composed), x);
 
     if (trace->route.engines[engine].mode == NDSIM_DISPLAY_VRAM) {
         trace->raw_at = in_shown_bank(&pixel, 0);

@@ -103,17 +103,6 @@ void sim_renderer_start(ndsim *sim)
         outdate_picture(sim);
 }
 
-/* The layer is 512 pixels wide, and its right half is transparent. */
-static void scroll_plane(uint16_t *to, const uint16_t *from, size_t scroll)
-{
-    const size_t width = NDSIM_SCREEN_WIDTH;
-    memset(to, 0, width * sizeof *to);
-    if (scroll < width)
-        memcpy(to, from + scroll, (width - scroll) * sizeof *to);
-    else
-        memcpy(to + 2 * width - scroll, from, (scroll - width) * sizeof *to);
-}
-
 picture_line sim_renderer_line(ndsim *sim, unsigned line, unsigned scroll, picture_row *scrolled)
 {
     if (!sim->picture.is_current) {
@@ -121,10 +110,5 @@ picture_line sim_renderer_line(ndsim *sim, unsigned line, unsigned scroll, pictu
         sim->picture.is_current = true;
     }
     const picture_row *row = &sim->picture.rows[line];
-    if (scroll) {
-        scroll_plane(scrolled->green_blue, row->green_blue, scroll);
-        scroll_plane(scrolled->alpha_red, row->alpha_red, scroll);
-        row = scrolled;
-    }
-    return (picture_line){row->green_blue, row->alpha_red};
+    return scroll ? sim->kernels->scroll_row(row, scroll, scrolled) : line_of(row);
 }

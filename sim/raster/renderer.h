@@ -67,6 +67,11 @@ typedef struct {
     uint16_t alpha_red[NDSIM_SCREEN_WIDTH];
 } picture_row;
 
+static inline picture_line line_of(const picture_row *row)
+{
+    return (picture_line){row->green_blue, row->alpha_red};
+}
+
 enum { RASTER_WORKSPACE_BYTES = 448 * KIB };
 
 typedef struct {
