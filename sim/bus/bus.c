@@ -36,8 +36,8 @@ uint32_t sim_bus_read(ndsim *sim, uint32_t address, ndsim_width width)
     return sim->device.read ? sim->device.read(sim->device.context, address, width) : 0;
 }
 
-ALWAYS_INLINE void write_video_memory(ndsim *sim, uint32_t address, ndsim_width width,
-                                      uint32_t value)
+NEVER_INLINE void write_video_memory(ndsim *sim, uint32_t address, ndsim_width width,
+                                     uint32_t value)
 {
     vram_state *vram = &sim->state.vram;
     /* Source: GBATEK, "DS Memory Control - VRAM". */
@@ -143,23 +143,36 @@ uint32_t ndsim_read_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width
                                          : sim_bus_read(sim, address, width);
 }
 
-NEVER_INLINE bool advance_and_write(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width,
-                                    uint32_t value)
+static void tell_signals_changed(const ndsim *sim)
 {
-    ndsim_advance_to(sim, cycle);
-    write_for_driver(sim, address, width, value);
-    return true;
+    if (sim->device.signals_changed)
+        sim->device.signals_changed(sim->device.context);
 }
 
-bool ndsim_write_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width, uint32_t value)
+NEVER_INLINE void advance_and_write(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width,
+                                    uint32_t value)
 {
-    if (!sim->probe && advance_quietly(sim, cycle)) {
-        if (is_geometry_port(address))
-            return write_geometry_port(sim, address, width, value);
-        if (area_of(address) == AREA_VRAM) {
-            write_video_memory(sim, address, width, value);
-            return false;
-        }
-    }
-    return advance_and_write(sim, cycle, address, width, value);
+    if (!advance_quietly(sim, cycle))
+        ndsim_advance_to(sim, cycle);
+    write_for_driver(sim, address, width, value);
+    if (area_of(address) == AREA_IO)
+        tell_signals_changed(sim);
+}
+
+NEVER_INLINE void write_geometry_and_tell(ndsim *sim, uint32_t address, ndsim_width width,
+                                          uint32_t value)
+{
+    if (write_geometry_port(sim, address, width, value))
+        tell_signals_changed(sim);
+}
+
+void ndsim_write_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width, uint32_t value)
+{
+    const bool is_in_bulk = is_geometry_port(address) || area_of(address) == AREA_VRAM;
+    if (!is_in_bulk || sim->probe || !advance_quietly(sim, cycle))
+        advance_and_write(sim, cycle, address, width, value);
+    else if (area_of(address) == AREA_VRAM)
+        write_video_memory(sim, address, width, value);
+    else
+        write_geometry_and_tell(sim, address, width, value);
 }

@@ -5,25 +5,25 @@
 /* Matches no real set of pages. */
 #define UNKNOWN_SOURCES (~(page_set)0)
 
-static bool is_one_page(page_set sources)
-{
-    return sources && !(sources & (sources - 1));
-}
-
-static bool copy_block(uint8_t *to, const vram_state *vram, page_set sources, uint32_t offset)
+/* Brings `bytes` of a page's copy up to date, from `offset` on, and notes any change. */
+static void copy_part(uint8_t *page, const vram_state *vram, page_set sources, size_t offset,
+                      size_t bytes, bool *changed)
 {
     const uint8_t *first_page = vram->memory + offset;
-    if (is_one_page(sources))
-        return copy_if_changed(to, first_page + (size_t)lowest_bit(sources) * PAGE_BYTES,
-                               DIRTY_BLOCK_BYTES);
-
-    uint8_t merged[DIRTY_BLOCK_BYTES] = {0};
-    for (; sources; sources &= sources - 1) {
-        const uint8_t *from = first_page + (size_t)lowest_bit(sources) * PAGE_BYTES;
-        for (size_t i = 0; i < sizeof merged; i++)
-            merged[i] |= from[i];
+    uint8_t merged[PAGE_BYTES];
+    const uint8_t *from = merged;
+    if (sources && !(sources & (sources - 1))) {
+        from = first_page + (size_t)lowest_bit(sources) * PAGE_BYTES;
+    } else {
+        memset(merged, 0, bytes);
+        for (; sources; sources &= sources - 1)
+            for (size_t i = 0; i < bytes; i++)
+                merged[i] |= first_page[(size_t)lowest_bit(sources) * PAGE_BYTES + i];
     }
-    return copy_if_changed(to, merged, sizeof merged);
+    if (*changed)
+        memcpy(page + offset, from, bytes);
+    else
+        *changed = copy_if_changed(page + offset, from, bytes);
 }
 
 /* Updates the copy of logical pages `first` to `end`; `bytes` and `copied_from` start at `first`.
@@ -38,20 +38,16 @@ static bool update_pages(uint8_t *bytes, page_set *copied_from, const vram_state
         const page_set sources = vram->sources[first + i];
         if (!(sources & dirty_pages) && !remapped)
             continue;
-        if (copied_from[i] == UNKNOWN_SOURCES && is_one_page(sources)) {
-            memcpy(bytes + i * PAGE_BYTES, &vram->memory[(size_t)lowest_bit(sources) * PAGE_BYTES],
-                   PAGE_BYTES);
-            copied_from[i] = sources;
-            changed = true;
-            continue;
-        }
-        uint32_t blocks = copied_from[i] == sources ? 0 : UINT32_MAX;
+        uint64_t blocks = copied_from[i] == sources ? 0 : UINT32_MAX;
         copied_from[i] = sources;
         for (page_set dirty = sources & dirty_pages; dirty; dirty &= dirty - 1)
             blocks |= vram->dirty[reader].blocks[lowest_bit(dirty)];
-        for (; blocks; blocks &= blocks - 1) {
-            const uint32_t offset = lowest_bit(blocks) * DIRTY_BLOCK_BYTES;
-            changed |= copy_block(bytes + i * PAGE_BYTES + offset, vram, sources, offset);
+        while (blocks) {
+            const size_t start = lowest_bit(blocks);
+            const size_t count = lowest_bit(~(blocks >> start));
+            copy_part(bytes + i * PAGE_BYTES, vram, sources, start * DIRTY_BLOCK_BYTES,
+                      count * DIRTY_BLOCK_BYTES, &changed);
+            blocks &= UINT64_MAX << (start + count);
         }
     }
     return changed;

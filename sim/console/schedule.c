@@ -7,15 +7,12 @@
 /* Four of the longest DMA transfers, one after another, take a little less. */
 enum { BUS_LOCKED_CYCLES = 5 * NDSIM_CYCLES_PER_SECOND };
 
-/* Slices also end where DISPSTAT changes, so a loop that polls it can be skipped to that point. */
-static uint64_t slice_end(const ndsim_console *console)
+/* DISPSTAT changes only at events too, so a loop that polls it can be skipped to a slice's end. */
+static uint64_t slice_end(const ndsim_console *console, uint64_t next_event)
 {
-    const uint64_t now = ndsim_now(console->sim);
-    const uint64_t in_line = now % NDSIM_LINE_CYCLES;
-    const uint64_t edge =
-        now - in_line + (in_line < NDSIM_HBLANK_CYCLE ? NDSIM_HBLANK_CYCLE : NDSIM_LINE_CYCLES);
-    return min_u64(min_u64(edge, ndsim_next_event(console->sim)),
-                   card_next_event(console, NDSIM_ARM9, now));
+    if (!card_is_busy(&console->state.card))
+        return next_event;
+    return min_u64(next_event, card_next_event(console, NDSIM_ARM9, ndsim_now(console->sim)));
 }
 
 void console_run_arm7(ndsim_console *console, uint64_t cycle)
@@ -35,9 +32,14 @@ void console_run_arm7(ndsim_console *console, uint64_t cycle)
     }
 }
 
-static void finish_slice(ndsim_console *console, uint64_t end)
+ALWAYS_INLINE void finish_slice(ndsim_console *console, uint64_t end)
 {
-    console_run_arm7(console, end);
+    arm_core *arm7 = &console->cores[NDSIM_ARM7];
+    if (arm7->state.halted && end < console->state.arm7.next_event_cycle &&
+        arm_cycle(&arm7->state) <= end)
+        arm_idle_until(arm7, end * TICKS_PER_BUS_CYCLE); /* as it mostly does */
+    else
+        console_run_arm7(console, end);
     ndsim_advance_to(console->sim, end);
     if (card_is_busy(&console->state.card))
         card_run_events(console, NDSIM_ARM9, ndsim_now(console->sim));
@@ -48,7 +50,7 @@ void console_wait_for_bus(ndsim_console *console)
     arm_core *core = &console->cores[NDSIM_ARM9];
     const uint64_t limit = ndsim_now(console->sim) + BUS_LOCKED_CYCLES;
     while (ndsim_bus_held(console->sim) && !console->state.stopped) {
-        finish_slice(console, slice_end(console));
+        finish_slice(console, slice_end(console, ndsim_next_event(console->sim)));
         if (ndsim_now(console->sim) > limit) {
             console_note_crash(core, NDSIM_CRASH_BUS_LOCKED, core->current, 0);
             console->state.stopped = true;
@@ -69,16 +71,17 @@ static bool stall_holds(const ndsim_console *console)
 }
 
 /* Returns when the slice ends, which the ARM9 may have brought forward. */
-static uint64_t run_arm9(ndsim_console *console, uint64_t end)
+static uint64_t run_arm9(ndsim_console *console)
 {
     arm_core *core = &console->cores[NDSIM_ARM9];
-    core->until_ticks = end * TICKS_PER_BUS_CYCLE;
-    core->irq_line = ndsim_irq_line(console->sim);
+    const ndsim_signals signals = ndsim_get_signals(console->sim);
+    core->until_ticks = slice_end(console, signals.next_event) * TICKS_PER_BUS_CYCLE;
+    core->irq_line = signals.irq_line;
     if (core->irq_line)
         core->state.halted = false;
 
     if (!core->state.halted && !console->state.stopped) {
-        core->bus_is_held = ndsim_bus_held(console->sim);
+        core->bus_is_held = signals.bus_held;
         if (ndsim_now(console->sim) >= console->state.stall_until_cycle)
             arm_run(core, core->until_ticks);
         else
@@ -94,7 +97,7 @@ void ndsim_console_run(ndsim_console *console, uint64_t cycle)
     if (!console->state.booted)
         console_boot(console);
     while (ndsim_now(console->sim) < cycle) {
-        finish_slice(console, run_arm9(console, slice_end(console)));
+        finish_slice(console, run_arm9(console));
         if (console->state.switching_off) {
             console->state.switching_off = false;
             ndsim_write(console->sim, POWCNT, NDSIM_BITS_16, 0);

@@ -20,6 +20,7 @@ typedef struct {
     picture_line picture;
     const sprite_line *sprites;
     const uint8_t *palettes;
+    uint16_t ink; /* a palette token that may be the only one, as it is on a line of text */
 } layer_stack;
 
 /* ---- Windows --------------------------------------------------------------------------------- */
@@ -120,20 +121,35 @@ ALWAYS_INLINE void lay_all(const layer_stack *stack, const vi16 *allowed, pixel_
 
 /* ---- Colours --------------------------------------------------------------------------------- */
 
+/* The engine's palettes, with two of their colours at hand. */
+typedef struct {
+    const uint8_t *bytes;
+    vi16 ink, ink_colour, backdrop_colour;
+} line_palette;
+
+ALWAYS_INLINE line_palette palette_of(const layer_stack *stack)
+{
+    return (line_palette){stack->palettes, splat16(stack->ink),
+                          splat16(load16(stack->palettes + 2 * stack->ink)),
+                          splat16(load16(stack->palettes))};
+}
+
 /* Only the lanes in `wanted` need be right. */
-ALWAYS_INLINE packed16 look_up_tokens(const uint8_t *palettes, vi16 tokens, vi16 wanted)
+ALWAYS_INLINE packed16 look_up_tokens(const line_palette *palette, vi16 tokens, vi16 wanted)
 {
     const vi16 is_direct = tokens >> 15;
     const vi16 indexes = tokens & ~is_direct;
-    const vi16 from_palette =
-        any16(indexes & wanted) ? gather16(palettes, indexes) : splat16(load16(palettes));
+    const vi16 is_ink = indexes == palette->ink;
+    const vi16 from_palette = any16(indexes & ~is_ink & wanted)
+                                  ? gather16(palette->bytes, indexes)
+                                  : select16(is_ink, palette->ink_colour, palette->backdrop_colour);
     return widen_2d_colours(select16(is_direct, tokens & 0x7FFF, from_palette));
 }
 
-ALWAYS_INLINE packed16 look_up(const layer_stack *stack, const pixel_plane *plane, size_t i,
-                               vi16 wanted)
+ALWAYS_INLINE packed16 look_up(const layer_stack *stack, const line_palette *palette,
+                               const pixel_plane *plane, size_t i, vi16 wanted)
 {
-    const packed16 colours = look_up_tokens(stack->palettes, plane->tokens[i], wanted);
+    const packed16 colours = look_up_tokens(palette, plane->tokens[i], wanted);
     if (!stack->has_3d)
         return colours;
     return select_packed(has_bits16(plane->attributes[i], LAYER_BG0),
@@ -155,6 +171,7 @@ ALWAYS_INLINE void apply_effects(const layer_stack *stack, const engine_register
     const vi16 evb = splat16(2 * weight_at(registers->bldalpha, 8));
     const vi16 evy = splat16(effect >= EFFECT_BRIGHTEN ? 2 * weight_at(registers->bldy, 0) : 0);
     const vi16 is_blend_effect = splat16(effect == EFFECT_BLEND ? -1 : 0);
+    const line_palette palette = palette_of(stack);
     const rgb16 extreme = grey(effect == EFFECT_BRIGHTEN ? WHITE : 0);
 
     for (size_t i = 0; i < LINE_VECTORS; i++) {
@@ -175,11 +192,11 @@ ALWAYS_INLINE void apply_effects(const layer_stack *stack, const engine_register
                 const vi16 alpha = (attributes >> PIXEL_ALPHA_SHIFT & 31) + 1;
                 top_weight = select16(blends, select16(has_alpha, alpha, eva), top_weight);
                 other_weight = select16(blends, select16(has_alpha, 32 - alpha, evb), other_weight);
-                other = select_colours(blends, unpack_colours(look_up(stack, second, i, blends)),
-                                       other);
+                other = select_colours(
+                    blends, unpack_colours(look_up(stack, &palette, second, i, blends)), other);
             }
         }
-        const rgb16 own = unpack_colours(look_up(stack, top, i, splat16(-1)));
+        const rgb16 own = unpack_colours(look_up(stack, &palette, top, i, splat16(-1)));
         const rgb16 mixed = mix_colours(own, top_weight, other, other_weight, 16, 5);
         store_colours(colours, i, pack_colours(limit_colours(mixed, WHITE)));
         if (terms)
@@ -198,6 +215,7 @@ ALWAYS_INLINE void start_stack(const ndsim *sim, const line_inputs *inputs, pict
     const engine_id engine = (engine_id)inputs->engine;
     stack->count = 0;
     stack->has_3d = false;
+    stack->ink = 0;
     stack->picture = picture;
     stack->sprites = &sim->state.engines[engine].sprites;
     stack->palettes = palette_memory(&sim->views, engine);
@@ -239,11 +257,13 @@ ALWAYS_INLINE void fetch_layers(const ndsim *sim, const line_inputs *inputs, lay
         if (bg.kind == BG_3D) {
             next->source = SOURCE_3D;
             stack->has_3d = true;
-        } else if (bg.kind == BG_NONE || !PER_ISA(fetch_background)(&bg, number, memory, inputs,
-                                                                    &tokens[number][LINE_MARGIN])) {
-            continue;
+            stack->count++;
+        } else if (bg.kind != BG_NONE) {
+            const uint16_t found = PER_ISA(fetch_background)(&bg, number, memory, inputs,
+                                                             &tokens[number][LINE_MARGIN]);
+            stack->ink |= found % TOKEN_DIRECT;
+            stack->count += found != 0;
         }
-        stack->count++;
     }
     if (!stack->count)
         stack->layers[stack->count++] = (layer){SOURCE_BACKGROUND, LAYER_BG0, 0, no_tokens};
@@ -254,7 +274,8 @@ static void show_alone(const layer_stack *stack, picture_row *restrict colours)
 {
     const picture_line picture = stack->picture;
     const uint16_t *tokens = stack->layers[0].tokens;
-    const packed16 backdrop = look_up_tokens(stack->palettes, splat16(0), splat16(0));
+    const line_palette palette = palette_of(stack);
+    const packed16 backdrop = look_up_tokens(&palette, splat16(0), splat16(0));
     if (stack->has_3d) {
         for (size_t i = 0; i < LINE_VECTORS; i++)
             store_colours(
@@ -265,9 +286,8 @@ static void show_alone(const layer_stack *stack, picture_row *restrict colours)
             store_colours(colours, i, backdrop);
     } else {
         for (size_t i = 0; i < LINE_VECTORS; i++)
-            store_colours(
-                colours, i,
-                look_up_tokens(stack->palettes, load_v16(tokens + i * LANES16), splat16(-1)));
+            store_colours(colours, i,
+                          look_up_tokens(&palette, load_v16(tokens + i * LANES16), splat16(-1)));
     }
 }
 
@@ -307,8 +327,9 @@ static void compose(const layer_stack *stack, const line_inputs *inputs,
                       NULL, colours);
         return;
     }
+    const line_palette palette = palette_of(stack);
     for (size_t i = 0; i < LINE_VECTORS; i++)
-        store_colours(colours, i, look_up(stack, &top, i, splat16(-1)));
+        store_colours(colours, i, look_up(stack, &palette, &top, i, splat16(-1)));
 }
 
 void PER_ISA(compose_layers)(const ndsim *sim, const line_inputs *inputs, picture_line picture,

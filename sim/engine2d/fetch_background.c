@@ -39,16 +39,16 @@ static bool is_blank(const background *bg, region memory, const uint8_t *const m
     return !any16(differences) && !load32(row) && !load32(row + row_bytes - 4);
 }
 
-/* Returns whether anything is opaque. */
-static bool fetch_text(const background *bg, region memory, uint32_t x, uint32_t y,
-                       uint16_t *tokens)
+/* Returns all the tokens ORed together. */
+static uint16_t fetch_text(const background *bg, region memory, uint32_t x, uint32_t y,
+                           uint16_t *tokens)
 {
     /* The line lies in the map block that it starts in and the next. */
     const uint8_t *const map_rows[] = {
         region_at(memory, text_entry_offset(bg, x / 256 * 256, y)),
         region_at(memory, text_entry_offset(bg, x / 256 * 256 + 256, y))};
     if (is_blank(bg, memory, map_rows, y))
-        return false;
+        return 0;
     uint16_t map[2 * MAP_ROW_ENTRIES + LANES16] = {0};
     for (size_t block = 0; block < 2; block++)
         memcpy(&map[block * MAP_ROW_ENTRIES], map_rows[block], MAP_ROW_ENTRIES * sizeof *map);
@@ -78,7 +78,8 @@ static bool fetch_text(const background *bg, region memory, uint32_t x, uint32_t
         all = fetch_tiles(&tiles, base, memory, false, true, tokens);
     else
         all = fetch_tiles(&tiles, base, memory, false, false, tokens);
-    return (load64(&all) | load64((const uint8_t *)&all + sizeof(uint64_t))) != 0;
+    const uint32_t pair = (uint32_t)or_of_lanes((quad)all);
+    return (uint16_t)(pair | pair >> 16);
 }
 
 /* Where a vector of pixels was read. Drawing has no use for it, and does not pay for it. */
@@ -199,23 +200,23 @@ static void apply_mosaic(uint16_t *tokens, unsigned block_width)
             tokens[x + i] = tokens[x];
 }
 
-bool PER_ISA(fetch_background)(const background *bg, unsigned number, region memory,
-                               const line_inputs *inputs, uint16_t *tokens)
+uint16_t PER_ISA(fetch_background)(const background *bg, unsigned number, region memory,
+                                   const line_inputs *inputs, uint16_t *tokens)
 {
     const engine_registers *registers = &inputs->registers;
     const uint32_t x = registers->bgofs[number].h;
     const uint32_t y = text_row_of(inputs, number);
+    uint16_t found = TOKEN_DIRECT;
     if (is_text(bg->kind)) {
-        if (!fetch_text(bg, memory, x, y, tokens))
-            return false;
+        found = fetch_text(bg, memory, x, y, tokens);
     } else {
         const unsigned i = number - 2;
         const affine_point step = {registers->affine[i].pa, registers->affine[i].pc};
         fetch_transformed(bg, memory, inputs->latches.origins[i], step, tokens);
     }
-    if (mosaic_width_of(registers, number) > 1)
+    if (found && mosaic_width_of(registers, number) > 1)
         apply_mosaic(tokens, mosaic_width_of(registers, number));
-    return true;
+    return found;
 }
 
 void PER_ISA(locate_transformed)(const background *bg, unsigned number, region memory,

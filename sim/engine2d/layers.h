@@ -155,9 +155,10 @@ ALWAYS_INLINE vi16 direct_tokens(vi16 colours)
 }
 
 /* Fills `tokens`, which has LINE_MARGIN to spare at each end, with a background that is not 3D.
- * Returns false if it found them all transparent, and may then leave them as they were. */
-bool PER_ISA(fetch_background)(const background *bg, unsigned number, region memory,
-                               const line_inputs *inputs, uint16_t *tokens);
+ * Returns 0 if it found them all transparent, and may then leave them as they were. Otherwise, if a
+ * text background has only one other token, it returns that. */
+uint16_t PER_ISA(fetch_background)(const background *bg, unsigned number, region memory,
+                                   const line_inputs *inputs, uint16_t *tokens);
 
 /* The row of a text background that a line shows. */
 static inline uint32_t text_row_of(const line_inputs *inputs, unsigned number)

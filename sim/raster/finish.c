@@ -158,15 +158,16 @@ ALWAYS_INLINE vi32 antialias(vi32 top, vi32 under, vi32 coverage)
 
 /* ---- The band -------------------------------------------------------------------------------- */
 
-/* The colours of columns `first` to `end`. `terms` is for one column, or NULL. */
-ALWAYS_INLINE void run_passes(const raster_context *context, const band *above, const band *pixels,
-                              const band *below, int first, int end, vi32 *restrict colours,
-                              finish_terms *terms)
+/* The colours of columns `first` to `end`. `passes` are DISP3DCNT's bits. `terms` is for one
+ * column, or NULL. */
+ALWAYS_INLINE void run_passes(const raster_context *context, uint32_t passes, const band *above,
+                              const band *pixels, const band *below, int first, int end,
+                              vi32 *restrict colours, finish_terms *terms)
 {
     const render_registers *registers = context->registers;
     const pixel_column outside = clear_pixels(registers);
     const vi32 fog_colour = colour_of(registers->fog_color);
-    const bool has_fog = has_feature(context, DISP3DCNT_FOG);
+    const bool has_fog = passes & DISP3DCNT_FOG;
     for (int x = first; x < end; x++) {
         pixel_column pixel = pixels->top[x];
         const vi32 is_edge = has_bits32(pixel.attributes, ATTRIBUTE_EDGE);
@@ -176,13 +177,13 @@ ALWAYS_INLINE void run_passes(const raster_context *context, const band *above, 
         }
         vi32 coverage = (pixel.attributes >> ATTRIBUTE_COVERAGE_SHIFT | ~is_edge) & FULL_COVERAGE;
         vi32 is_marked = {0};
-        if (has_feature(context, DISP3DCNT_EDGE_MARKING)) {
+        if (passes & DISP3DCNT_EDGE_MARKING) {
             is_marked = is_edge & marked_lanes(&outside, above, pixels, below, x);
             const vi32 mark = gather32(context->edge_colours,
                                        (pixel.attributes >> (ATTRIBUTE_OPAQUE_ID_SHIFT + 3)) * 4);
             pixel.colour = select32(is_marked, with_alpha_of(mark, pixel.colour), pixel.colour);
             coverage = select32(is_marked, splat32(MARKED_EDGE_COVERAGE), coverage);
-            if (!has_feature(context, DISP3DCNT_ANTIALIAS))
+            if (!(passes & DISP3DCNT_ANTIALIAS))
                 pixel.colour =
                     select32(uncovered_lanes(context->scene, pixel.attributes,
                                              pixels->under[x].attributes, is_edge & ~is_marked),
@@ -191,7 +192,7 @@ ALWAYS_INLINE void run_passes(const raster_context *context, const band *above, 
         const vi32 fogged = has_fog ? apply_fog(context, fog_colour, pixel) : pixel.colour;
         vi32 behind = {0};
         colours[x] = fogged;
-        if (has_feature(context, DISP3DCNT_ANTIALIAS)) {
+        if (passes & DISP3DCNT_ANTIALIAS) {
             const pixel_column under = pixels->under[x];
             behind = has_fog ? apply_fog(context, fog_colour, under) : under.colour;
             colours[x] = antialias(fogged, behind, coverage);
@@ -208,7 +209,8 @@ finish_terms PER_ISA(foresee_finish)(const raster_context *context, const band *
 {
     vi32 colours[NDSIM_SCREEN_WIDTH];
     finish_terms terms;
-    run_passes(context, above, pixels, below, x, x + 1, colours, &terms);
+    run_passes(context, context->registers->disp3dcnt, above, pixels, below, x, x + 1, colours,
+               &terms);
     return terms;
 }
 
@@ -253,9 +255,16 @@ void PER_ISA(finish_band)(const raster_context *context, const band *above, cons
     fill_rows(clear.colour[0], 0, pixels->first, rows);
     fill_rows(clear.colour[0], pixels->end, NDSIM_SCREEN_WIDTH, rows);
 
-    if (has_feature(context, DISP3DCNT_EDGE_MARKING | DISP3DCNT_FOG | DISP3DCNT_ANTIALIAS)) {
+    const uint32_t passes = context->registers->disp3dcnt &
+                            (DISP3DCNT_EDGE_MARKING | DISP3DCNT_FOG | DISP3DCNT_ANTIALIAS);
+    if (passes) {
         vi32 colours[NDSIM_SCREEN_WIDTH];
-        run_passes(context, above, pixels, below, pixels->first, pixels->end, colours, NULL);
+        if (passes == DISP3DCNT_ANTIALIAS)
+            run_passes(context, DISP3DCNT_ANTIALIAS, above, pixels, below, pixels->first,
+                       pixels->end, colours, NULL);
+        else
+            run_passes(context, passes, above, pixels, below, pixels->first, pixels->end, colours,
+                       NULL);
         store_rows(colours, 1, pixels->first, pixels->end, rows);
     } else {
         store_rows((const vi32 *)pixels->top, sizeof(pixel_column) / sizeof(vi32), pixels->first,

@@ -128,17 +128,26 @@ static unsigned draw_with_stencil(const band_job *job, unsigned first, unsigned 
     return after_mask;
 }
 
+static void draw_band(const band_job *job)
+{
+    for (unsigned i = 0; i < job->count; i++)
+        draw_polygon(job, i, splat32(-1));
+}
+
 /* The rows go together, except that one which inherits its stencil waits for the row two above. */
 static void draw_shadowed_band(const band_job *job, bool *ends_with_mask)
 {
-    unsigned after_mask = rows_after_mask(job, ends_with_mask);
-    const unsigned inheriting = ALL_ROWS & ~independent_rows(job, after_mask);
     unsigned first = 0;
     while (first < job->count && !uses_stencil(job, first))
         first++;
-    after_mask = draw_with_stencil(job, 0, first, ALL_ROWS, after_mask);
-    if (first == job->count)
+    if (first == job->count) {
+        draw_band(job);
+        *ends_with_mask &= job->count == 0;
         return;
+    }
+    unsigned after_mask = rows_after_mask(job, ends_with_mask);
+    const unsigned inheriting = ALL_ROWS & ~independent_rows(job, after_mask);
+    after_mask = draw_with_stencil(job, 0, first, ALL_ROWS, after_mask);
 
     /* The first two rows inherit from the last two of the band above, which are still there. */
     for (unsigned left = ALL_ROWS; left;) {
@@ -181,6 +190,24 @@ static void set_up_context(const renderer3d *renderer, workspace *work, raster_c
     for (int i = 0; i < FOG_ENTRIES + 2; i++)
         context->fog_densities[i] =
             registers->fog_table[min_i32(max_i32(i - 1, 0), FOG_ENTRIES - 1)] % 128;
+}
+
+/* Most polygons have the settings of the one before. */
+static void set_up_painters(const raster_context *context, const scene_plan *plan,
+                            painter *painters)
+{
+    const scene_polygon *last = NULL;
+    painter settings;
+    for (unsigned i = 0; i < plan->count; i++) {
+        const scene_polygon *polygon = plan->polygons[i].polygon;
+        if (!last || polygon->polygon_attr != last->polygon_attr ||
+            polygon->teximage_param != last->teximage_param ||
+            polygon->pltt_base != last->pltt_base)
+            settings = painter_for_settings(context, polygon);
+        last = polygon;
+        painters[i] = settings;
+        fit_painter(&painters[i], polygon);
+    }
 }
 
 /* Returns whether the scene has shadows. */
@@ -233,8 +260,7 @@ void PER_ISA(draw_observed_picture)(ndsim *sim, raster_observer *observer)
     job.context = &context;
     job.plan = &picture->plan;
     job.painters = work->painters;
-    for (unsigned i = 0; i < picture->plan.count; i++)
-        work->painters[i] = painter_of(&context, picture->plan.polygons[i].polygon);
+    set_up_painters(&context, &picture->plan, work->painters);
     for (int index = 0; index < BAND_COUNT + lag; index++) {
         job.pixels = index < BAND_COUNT ? &work->bands[index % ring] : NULL;
         job.top_row = index * BAND_ROWS;
@@ -244,8 +270,7 @@ void PER_ISA(draw_observed_picture)(ndsim *sim, raster_observer *observer)
             if (has_shadows)
                 draw_shadowed_band(&job, &ends_with_mask);
             else
-                for (unsigned i = 0; i < job.count; i++)
-                    draw_polygon(&job, i, splat32(-1));
+                draw_band(&job);
         }
         const int done = index - lag;
         if (done < 0)

@@ -360,7 +360,8 @@ void PER_ISA(foresee_spans)(const raster_context *context, const scene_polygon *
                             const band_spans *spans, const band *pixels, int first, int end,
                             bool shades_all, fragment_column *columns)
 {
-    const painter p = painter_of(context, polygon);
+    painter p = painter_for_settings(context, polygon);
+    fit_painter(&p, polygon);
     const bool has_under = has_feature(context, DISP3DCNT_ANTIALIAS | DISP3DCNT_EDGE_MARKING);
     const unsigned features = WITH_RARITIES | (has_under ? WITH_UNDER : 0);
     for (int x = first; x < end; x++) {

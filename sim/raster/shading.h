@@ -27,21 +27,17 @@ typedef struct {
     int32_t opaque_attributes, translucent_attributes;
 } painter;
 
-ALWAYS_INLINE painter painter_of(const raster_context *context, const scene_polygon *polygon)
+/* All that follows from POLYGON_ATTR, TEXIMAGE_PARAM and PLTT_BASE. */
+static inline painter painter_for_settings(const raster_context *context,
+                                           const scene_polygon *polygon)
 {
     const uint32_t attr = polygon->polygon_attr;
     const int32_t alpha = polygon_alpha_of(attr) ? polygon_alpha_of(attr) : ALPHA_OPAQUE;
     const bool passes = alpha > context->alpha_reference;
-    const uint16_t *colour = context->scene->vertices[polygon->first_vertex].varyings;
     return (painter){
         .is_mask = is_shadow_mask(attr),
         .may_be_opaque = passes && alpha == ALPHA_OPAQUE,
         .may_be_translucent = passes && is_translucent(polygon),
-        .is_flat = polygon->is_flat,
-        .is_solid = !interpolates(context->scene, polygon) && alpha == ALPHA_OPAQUE &&
-                    polygon_mode_of(attr) != POLYGON_TOON,
-        .flat_colour = colour[VARYING_RED] >> 3 << 16 | colour[VARYING_GREEN] >> 3 << 8 |
-                       colour[VARYING_BLUE] >> 3,
         .context = context,
         .image = texture_of(context, polygon),
         .mode = polygon_mode_of(attr),
@@ -49,11 +45,22 @@ ALWAYS_INLINE painter painter_of(const raster_context *context, const scene_poly
         .tests_equal = bit_is_set(attr, POLYGON_DEPTH_EQUAL),
         .sets_depth = bit_is_set(attr, POLYGON_TRANSLUCENT_SETS_DEPTH),
         .alpha = polygon_alpha_of(attr),
-        .is_back = !polygon->faces_front,
         .opaque_attributes = attributes_of(attr),
         .translucent_attributes = ATTRIBUTE_TRANSLUCENT | polygon_id_of(attr)
                                                               << ATTRIBUTE_TRANSLUCENT_ID_SHIFT,
     };
+}
+
+/* The rest. */
+ALWAYS_INLINE void fit_painter(painter *p, const scene_polygon *polygon)
+{
+    const scene3d *scene = p->context->scene;
+    const uint16_t *colour = scene->vertices[polygon->first_vertex].varyings;
+    p->is_back = !polygon->faces_front;
+    p->is_flat = polygon->is_flat;
+    p->flat_colour = colour[VARYING_RED] >> 3 << 16 | colour[VARYING_GREEN] >> 3 << 8 |
+                     colour[VARYING_BLUE] >> 3;
+    p->is_solid = !interpolates(scene, polygon) && p->may_be_opaque && p->mode != POLYGON_TOON;
 }
 
 void PER_ISA(draw_spans)(const painter *p, const band_spans *spans, band *pixels);

@@ -9,16 +9,33 @@ static uint64_t units_due(const ndsim *sim)
     return min_u64(min_u64(state->beam.due, state->timer_irq_due), state->queue_due);
 }
 
-void sim_reschedule(ndsim *sim)
+static bool dma_can_move(const machine_state *state)
+{
+    return state->dma.running && !state->geometry.queue.is_stalled;
+}
+
+/* Whether anything waits for the geometry queue's level. */
+static bool queue_is_watched(const machine_state *state)
+{
+    const geometry_queue *queue = &state->geometry.queue;
+    return queue->is_stalled | queue->irq_mode | state->dma.armed[DMA_START_GXFIFO];
+}
+
+ALWAYS_INLINE void reschedule(ndsim *sim)
 {
     machine_state *state = &sim->state;
-    state->queue_due = sim_geometry_signal(sim);
+    state->queue_due = queue_is_watched(state) ? sim_geometry_signal(sim) : NEVER;
 
     state->due = state->visible_due = units_due(sim);
-    if (state->dma.running) {
-        state->due = min_u64(state->due, sim_dma_due(sim));
-        state->visible_due = min_u64(state->visible_due, sim_dma_earliest_end(sim));
+    if (dma_can_move(state)) {
+        state->due = min_u64(state->due, dma_due(&state->dma));
+        state->visible_due = min_u64(state->visible_due, sim_dma_earliest_end(&state->dma));
     }
+}
+
+void sim_reschedule(ndsim *sim)
+{
+    reschedule(sim);
 }
 
 /* Handles one thing that is due now. A DMA transfer may go on up to `limit_cycle`. */
@@ -30,10 +47,11 @@ static void run_event(ndsim *sim, uint64_t limit_cycle)
     } else if (state->timer_irq_due <= state->now) {
         ndsim_raise_irq(sim, sim_timers_take_irqs(&state->timers, state->now));
         state->timer_irq_due = sim_timers_due(&state->timers);
-    } else if (state->queue_due > state->now && sim_dma_due(sim) <= state->now) {
+    } else if (state->queue_due > state->now && dma_can_move(state) &&
+               dma_due(&state->dma) <= state->now) {
         sim_dma_step(sim, min_u64(limit_cycle, units_due(sim) - 1));
     }
-    sim_reschedule(sim);
+    reschedule(sim);
 }
 
 static void run_until(ndsim *sim, uint64_t cycle)

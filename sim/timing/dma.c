@@ -20,7 +20,6 @@ enum {
     ADDRESS_BITS = 28,
     CHANNEL_WORDS = 3,
     GXFIFO_BURST_UNITS = 112,
-    Q8 = 256,
 };
 
 static dma_start_mode start_mode(uint32_t cnt)
@@ -68,7 +67,7 @@ static dma_cost cost_of(const dma_channel *channel)
     } else {
         cycles = read + write + (area_of(channel->source) == area_of(channel->destination));
     }
-    return (dma_cost){0, (uint16_t)(cycles * Q8)};
+    return (dma_cost){0, (uint16_t)(cycles * DMA_Q8)};
 }
 
 /* ---- Starting and stopping ------------------------------------------------------------------- */
@@ -106,7 +105,7 @@ static void start_burst(ndsim *sim, unsigned index)
     channel->setup_cycles = cost.setup_cycles;
     channel->unit_cycles_q8 = cost.unit_cycles_q8;
     if (!dma->running) {
-        dma->free_at_q8 = sim->state.now * Q8;
+        dma->free_at_q8 = sim->state.now * DMA_Q8;
         dma->last_channel = (uint8_t)index;
     }
     dma->running |= (uint8_t)(1 << index);
@@ -214,12 +213,13 @@ static uint8_t *plain_memory_at(ndsim *sim, uint32_t address)
     return &sim->state.vram.memory[lowest_bit(pages) * PAGE_BYTES + address % PAGE_BYTES];
 }
 
-static uint32_t units_in_page(uint32_t address, int32_t step_bytes)
+/* `step` is in units. */
+static uint32_t units_in_page(uint32_t address, int32_t step, ndsim_width width)
 {
     const uint32_t offset = address % PAGE_BYTES;
-    if (step_bytes == 0)
+    if (step == 0)
         return UINT32_MAX;
-    return step_bytes > 0 ? (PAGE_BYTES - offset) / step_bytes : offset / -step_bytes + 1;
+    return (step > 0 ? PAGE_BYTES - offset : offset + width) >> lowest_bit(width);
 }
 
 /* Does the run as one copy if that is the same as unit by unit. */
@@ -250,7 +250,7 @@ static uint32_t move_one_by_one(ndsim *sim, const dma_run *run, uint64_t start_q
     uint32_t moved = 0;
     while (moved < run->units && !sim->state.geometry.queue.is_stalled) {
         const int32_t source_offset = (int32_t)moved * run->source_step;
-        sim->state.now = max_u64(sim->state.now, (start_q8 + (uint64_t)moved * cost_q8) / Q8);
+        sim->state.now = max_u64(sim->state.now, (start_q8 + (uint64_t)moved * cost_q8) / DMA_Q8);
         const uint32_t value = from ? load_sized(from + source_offset, run->width)
                                     : sim_bus_read(sim, run->source + source_offset, run->width);
         sim_bus_write(sim, run->destination + moved * run->destination_step, run->width, value);
@@ -274,8 +274,9 @@ static dma_run plan_run(const dma_channel *channel, uint64_t units_in_time)
                    .destination_step = channel->destination_step * (int32_t)width,
                    .units = (uint32_t)min_u64(channel->burst_units_left, units_in_time),
                    .width = width};
-    run.units = min_u32(run.units, units_in_page(run.source, run.source_step));
-    run.units = min_u32(run.units, units_in_page(run.destination, run.destination_step));
+    run.units = min_u32(run.units, units_in_page(run.source, channel->source_step, width));
+    run.units =
+        min_u32(run.units, units_in_page(run.destination, channel->destination_step, width));
     if (has_side_effects(run.destination) ||
         (area_of(run.destination) == AREA_IO && run.destination_step))
         run.units = 1;
@@ -288,10 +289,10 @@ static void move_units(ndsim *sim, unsigned index, uint64_t last_cycle)
     dma_channel *channel = &dma->channels[index];
     const uint64_t now = sim->state.now;
     /* After a stall the bus is free later than the last unit's end. */
-    const uint64_t start_q8 = max_u64(dma->free_at_q8, now * Q8);
+    const uint64_t start_q8 = max_u64(dma->free_at_q8, now * DMA_Q8);
     const uint32_t cost_q8 = channel->unit_cycles_q8;
     const uint32_t setup_cycles = channel->setup_cycles;
-    const uint64_t units_in_time = ((last_cycle + 1) * Q8 - 1 - start_q8) / cost_q8 + 1;
+    const uint64_t units_in_time = ((last_cycle + 1) * DMA_Q8 - 1 - start_q8) / cost_q8 + 1;
     dma_run run = plan_run(channel, units_in_time);
 
     /* A unit that reprograms its own channel must have the last word, so count it first. */
@@ -306,8 +307,8 @@ static void move_units(ndsim *sim, unsigned index, uint64_t last_cycle)
     channel->burst_units_left -= run.units;
     dma->free_at_q8 = start_q8 + (uint64_t)run.units * cost_q8;
     if (!channel->burst_units_left)
-        dma->free_at_q8 += (uint64_t)setup_cycles * Q8;
-    const uint32_t cycles = (uint32_t)(dma->free_at_q8 / Q8 - now);
+        dma->free_at_q8 += (uint64_t)setup_cycles * DMA_Q8;
+    const uint32_t cycles = (uint32_t)(dma->free_at_q8 / DMA_Q8 - now);
     if (counted_first)
         move_one_by_one(sim, &run, start_q8, cost_q8);
 
@@ -334,22 +335,13 @@ static unsigned next_channel(const dma_controller *dma)
     return lowest_bit(dma->running);
 }
 
-uint64_t sim_dma_due(const ndsim *sim)
+uint64_t sim_dma_earliest_end(const dma_controller *dma)
 {
-    if (!sim->state.dma.running || sim->state.geometry.queue.is_stalled)
-        return NEVER;
-    return sim->state.dma.free_at_q8 / Q8;
-}
-
-uint64_t sim_dma_earliest_end(const ndsim *sim)
-{
-    const dma_controller *dma = &sim->state.dma;
-    if (sim_dma_due(sim) == NEVER)
-        return NEVER;
     const dma_channel *channel = &dma->channels[next_channel(dma)];
     if (has_side_effects(channel->destination) || !channel->burst_units_left)
-        return dma->free_at_q8 / Q8;
-    return (dma->free_at_q8 + (uint64_t)channel->burst_units_left * channel->unit_cycles_q8) / Q8 +
+        return dma_due(dma);
+    return (dma->free_at_q8 + (uint64_t)channel->burst_units_left * channel->unit_cycles_q8) /
+               DMA_Q8 +
            channel->setup_cycles;
 }
 

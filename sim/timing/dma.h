@@ -4,7 +4,7 @@
 
 #include <ndsim/ndsim.h>
 
-enum { DMA_CHANNELS = 4 };
+enum { DMA_CHANNELS = 4, DMA_Q8 = 256 /* fractions of a cycle */ };
 
 typedef enum {
     DMA_START_NOW,
@@ -50,11 +50,16 @@ void sim_dma_trigger(ndsim *sim, dma_start_mode mode);
 /* Clears the enable bit of the channels in `mode`, as the end of the picture does. */
 void sim_dma_disarm(ndsim *sim, dma_start_mode mode);
 
-/* When sim_dma_step has something to do, or NEVER. */
-uint64_t sim_dma_due(const ndsim *sim);
+/* These two hold while a channel is running, and the geometry queue does not stall it. */
 
-/* No channel finishes before this cycle, which may be NEVER. */
-uint64_t sim_dma_earliest_end(const ndsim *sim);
+/* When sim_dma_step has something to do. */
+static inline uint64_t dma_due(const dma_controller *dma)
+{
+    return dma->free_at_q8 / DMA_Q8;
+}
+
+/* No channel finishes before this cycle. */
+uint64_t sim_dma_earliest_end(const dma_controller *dma);
 
 /* Ends a burst, or moves some of the units that start from now to `last_cycle`. */
 void sim_dma_step(ndsim *sim, uint64_t last_cycle);

@@ -90,8 +90,10 @@ static void note_loop_state(loop_state *noted, const arm_state *state)
 
 static bool loop_state_recurs(const loop_state *noted, const arm_state *state)
 {
-    return memcmp(noted->r, state->r, sizeof noted->r) == 0 && noted->flags.nz == state->flags.nz &&
-           noted->flags.carry == state->flags.carry &&
+    for (int i = 0; i < ARM_PC; i++)
+        if (noted->r[i] != state->r[i])
+            return false;
+    return noted->flags.nz == state->flags.nz && noted->flags.carry == state->flags.carry &&
            noted->flags.overflow == state->flags.overflow;
 }
 

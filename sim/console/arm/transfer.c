@@ -50,7 +50,8 @@ ALWAYS_INLINE uint32_t run_on_bus(arm_core *core, const arm_op *op, uint32_t add
 
 NEVER_INLINE uint32_t store_on_bus(arm_core *core, const arm_op *op, uint32_t address)
 {
-    return run_on_bus(core, op, address, op->options & WIDTH);
+    return op->options & STR ? run_on_bus(core, op, address, STR)
+                             : run_on_bus(core, op, address, op->options & WIDTH);
 }
 
 /* Filling memory that is not in the cache is common enough to do without the bus. */

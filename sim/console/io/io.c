@@ -141,8 +141,13 @@ static void note_ram_written(void *context, uint32_t address, uint32_t bytes)
                       console->main_ram + line % NDSIM_MAIN_RAM_BYTES);
 }
 
+static void note_signals_changed(void *context)
+{
+    arm9_heed_signals(context);
+}
+
 void io_attach_to_video_model(ndsim_console *console)
 {
-    ndsim_set_device(console->sim,
-                     &(ndsim_device){console, read_device, write_device, note_ram_written});
+    ndsim_set_device(console->sim, &(ndsim_device){console, read_device, write_device,
+                                                   note_ram_written, note_signals_changed});
 }

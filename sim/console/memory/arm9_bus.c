@@ -206,9 +206,10 @@ NEVER_INLINE void write_bank_controls(ndsim_console *console, uint32_t address, 
         arm_forget_memory_map(&console->cores[NDSIM_ARM7]);
 }
 
-static void heed_signals(arm_core *core)
+void arm9_heed_signals(ndsim_console *console)
 {
-    const ndsim_signals signals = ndsim_get_signals(console_of(core)->sim);
+    arm_core *core = &console->cores[NDSIM_ARM9];
+    const ndsim_signals signals = ndsim_get_signals(console->sim);
     core->bus_is_held = signals.bus_held;
     arm_set_irq_line(core, signals.irq_line);
     arm_stop_by(core, signals.next_event * TICKS_PER_BUS_CYCLE);
@@ -226,7 +227,7 @@ static void write_machine(arm_core *core, uint32_t address, ndsim_width width, u
     else
         ndsim_write(sim, address, width, value);
     if (region_of(address) == REGION_IO)
-        heed_signals(core);
+        arm9_heed_signals(console);
     charge_bus(core, ticks);
 }
 
@@ -380,9 +381,7 @@ static void write_data(arm_core *core, uint32_t address, ndsim_width width, bool
     }
     const uint64_t cycle = start_access(core, access_ticks(page, width, sequential));
     core->deadline_moved |= region_of(address) == REGION_IO;
-    if (ndsim_write_at(console_of(core)->sim, cycle, address, width, value) &&
-        region_of(address) == REGION_IO)
-        heed_signals(core);
+    ndsim_write_at(console_of(core)->sim, cycle, address, width, value);
 }
 
 /* ---- Code ------------------------------------------------------------------------------------ */

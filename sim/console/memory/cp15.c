@@ -98,11 +98,11 @@ bool cp15_tcm_is_write_only(const cp15_state *cp15, ndsim_tcm tcm)
 
 typedef enum { CLEAN = 1 << 0, INVALIDATE = 1 << 1 } cache_actions;
 
-static void act_on_data_slot(arm_core *core, unsigned slot, cache_actions actions)
+NEVER_INLINE void act_on_data_slot(arm_core *core, unsigned slot, cache_actions actions)
 {
     ndsim_console *console = console_of(core);
     cache *data_cache = &console->state.cp15.data_cache;
-    if (slot == CACHE_MISS || data_cache->tags[slot] == 0)
+    if (data_cache->tags[slot] == 0)
         return;
     if (console->cache_probe) {
         const ndsim_cache_command command = {.address = arm_line_of(data_cache->tags[slot]),
@@ -119,6 +119,14 @@ static void act_on_data_slot(arm_core *core, unsigned slot, cache_actions action
         data_cache->tags[slot] = 0;
 }
 
+static void act_on_data_line(arm_core *core, uint32_t address, cache_actions actions)
+{
+    const cache *data_cache = &console_of(core)->state.cp15.data_cache;
+    const unsigned slot = cache_find(data_cache, DATA_CACHE_SETS, address);
+    if (slot != CACHE_MISS)
+        act_on_data_slot(core, slot, actions);
+}
+
 static void invalidate_code_line(arm_core *core, const cache *code_cache, uint32_t address)
 {
     const unsigned slot = cache_find(code_cache, CODE_CACHE_SETS, address);
@@ -126,10 +134,9 @@ static void invalidate_code_line(arm_core *core, const cache *code_cache, uint32
         arm9_invalidate_code_slot(core, slot);
 }
 
-static void run_command(arm_core *core, unsigned command, uint32_t value)
+NEVER_INLINE void run_command(arm_core *core, unsigned command, uint32_t value)
 {
     cp15_state *cp15 = &console_of(core)->state.cp15;
-    const unsigned slot_by_address = cache_find(&cp15->data_cache, DATA_CACHE_SETS, value);
     const unsigned slot_by_index = cache_first_slot(DATA_CACHE_SETS, value) + (value >> 30);
     switch (command) {
     case WAIT_FOR_INTERRUPT:
@@ -148,16 +155,13 @@ static void run_command(arm_core *core, unsigned command, uint32_t value)
             act_on_data_slot(core, slot, INVALIDATE);
         break;
     case INVALIDATE_DATA_LINE:
-        act_on_data_slot(core, slot_by_address, INVALIDATE);
+        act_on_data_line(core, value, INVALIDATE);
         break;
     case CLEAN_DATA_LINE:
-        act_on_data_slot(core, slot_by_address, CLEAN);
+        act_on_data_line(core, value, CLEAN);
         break;
     case CLEAN_DATA_SLOT:
         act_on_data_slot(core, slot_by_index, CLEAN);
-        break;
-    case FLUSH_DATA_LINE:
-        act_on_data_slot(core, slot_by_address, CLEAN | INVALIDATE);
         break;
     case FLUSH_DATA_SLOT:
         act_on_data_slot(core, slot_by_index, CLEAN | INVALIDATE);
@@ -230,14 +234,12 @@ uint32_t cp15_read(arm_core *core, unsigned reg)
     return reg >> 8 == MAIN_ID ? 0x41059461 : 0;
 }
 
-void cp15_write(arm_core *core, unsigned reg, uint32_t value)
+NEVER_INLINE void write_setting(arm_core *core, unsigned reg, uint32_t value)
 {
     ndsim_console *console = console_of(core);
     uint32_t *setting = setting_for(&console->state.cp15, reg);
-    if (!setting) {
-        run_command(core, reg, value);
+    if (!setting)
         return;
-    }
     if (reg == CP15_CONTROL) {
         value = (value & WRITABLE_CONTROL_BITS) | ALWAYS_SET;
         core->state.vector_base = value & HIGH_VECTORS ? ARM9_BIOS_ADDRESS : 0;
@@ -247,6 +249,16 @@ void cp15_write(arm_core *core, unsigned reg, uint32_t value)
     if (*setting != value && setting != &console->state.cp15.process_id)
         arm9_forget_memory_map(console);
     *setting = value;
+}
+
+void cp15_write(arm_core *core, unsigned reg, uint32_t value)
+{
+    if (reg == FLUSH_DATA_LINE) /* once for each line of all that DMA sends */
+        act_on_data_line(core, value, CLEAN | INVALIDATE);
+    else if (reg >> 8 == WAIT_FOR_INTERRUPT >> 8)
+        run_command(core, reg, value);
+    else
+        write_setting(core, reg, value);
 }
 
 void cp15_reset_control(arm_core *core)

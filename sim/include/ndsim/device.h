@@ -18,15 +18,17 @@ typedef struct {
     void (*write)(void *context, uint32_t address, ndsim_width width, uint32_t value);
     /* Hears of writes to main RAM by DMA or ndsim_write, which do not wrap at its end. */
     void (*ram_written)(void *context, uint32_t address, uint32_t bytes);
+    /* Hears that ndsim_write_at may have changed ndsim_get_signals. */
+    void (*signals_changed)(void *context);
 } ndsim_device;
 
 /* Copies `device`. */
 void ndsim_set_device(ndsim *sim, const ndsim_device *device);
 
 /* For a processor, which knows what its accesses cost: ndsim_advance_to and then an aligned access,
- * in one call. The write returns false only if it has left ndsim_get_signals as it was. */
+ * in one call. */
 uint32_t ndsim_read_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width);
-bool ndsim_write_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width,
+void ndsim_write_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width,
                     uint32_t value);
 
 /* Sets these bits in IF. */

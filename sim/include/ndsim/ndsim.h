@@ -87,8 +87,8 @@ uint64_t ndsim_now(const ndsim *sim);
  * nothing. Interrupts are flagged, not taken: to take them on time, step by ndsim_next_event. */
 void ndsim_advance_to(ndsim *sim, uint64_t cycle);
 
-/* A cycle after now, at most a line away, before which no interrupt is raised, no DMA starts and
- * the bus is not released, unless the driver writes a register. */
+/* A cycle after now before which no line or HBlank starts, no interrupt is raised, no DMA starts
+ * and the bus is not released, unless the driver writes a register. */
 uint64_t ndsim_next_event(const ndsim *sim);
 
 /* True while a DMA transfer or a full geometry queue keeps the CPU off the bus. */
@@ -101,7 +101,7 @@ bool ndsim_wait_for_bus(ndsim *sim, uint64_t limit_cycle);
 uint32_t ndsim_irq_pending(const ndsim *sim);
 bool ndsim_irq_line(const ndsim *sim);
 
-/* The three answers that a processor needs after each write to a register, in one call. */
+/* The three answers that a processor needs whenever one may have changed, in one call. */
 typedef struct {
     uint64_t next_event;
     bool bus_held, irq_line;
