@@ -14,6 +14,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "DS memory is kept in 
 /* Keeps a rare path out of its caller, which then needs no stack frame for the common one. */
 #define NEVER_INLINE static __attribute__((noinline))
 
+/* Makes the compiler forget what it knows of a variable, where it would use that to do worse. */
+#define HIDE_VALUE(variable) __asm__("" : "+r"(variable))
+
 /* The cycle of an event that is not coming. */
 #define NEVER UINT64_MAX
 

@@ -36,8 +36,7 @@ uint32_t sim_bus_read(ndsim *sim, uint32_t address, ndsim_width width)
     return sim->device.read ? sim->device.read(sim->device.context, address, width) : 0;
 }
 
-NEVER_INLINE void write_video_memory(ndsim *sim, uint32_t address, ndsim_width width,
-                                     uint32_t value)
+static void write_video_memory(ndsim *sim, uint32_t address, ndsim_width width, uint32_t value)
 {
     vram_state *vram = &sim->state.vram;
     /* Source: GBATEK, "DS Memory Control - VRAM". */
@@ -126,21 +125,26 @@ uint32_t ndsim_write(ndsim *sim, uint32_t address, ndsim_width width, uint32_t v
 
 /* ---- For processors -------------------------------------------------------------------------- */
 
-/* What programs do in bulk is tried first, on paths that need no stack frame. */
-
-NEVER_INLINE uint32_t advance_and_read(ndsim *sim, uint64_t cycle, uint32_t address,
-                                       ndsim_width width)
+ndsim_vram_span ndsim_vram_span_at(ndsim *sim, uint32_t address, bool for_writing)
 {
-    ndsim_advance_to(sim, cycle);
-    return sim_bus_read(sim, address, width);
+    vram_state *vram = &sim->state.vram;
+    const uint32_t bytes = for_writing ? DIRTY_BLOCK_BYTES : PAGE_BYTES;
+    address -= address % bytes;
+    uint8_t *memory = vram_sole_byte(vram, address);
+    /* A probe hears of every write, and an alarm sees only those before it. */
+    if (!memory || ndsim_bus_held(sim) || sim->alarm <= sim->state.due ||
+        (for_writing && sim->probe))
+        return (ndsim_vram_span){0};
+    if (for_writing)
+        vram_mark_dirty(vram, (uint32_t)(memory - vram->memory), bytes);
+    return (ndsim_vram_span){address, bytes, memory};
 }
 
 uint32_t ndsim_read_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width)
 {
     if (!advance_quietly(sim, cycle))
-        return advance_and_read(sim, cycle, address, width);
-    return area_of(address) == AREA_VRAM ? vram_read(&sim->state.vram, address, width)
-                                         : sim_bus_read(sim, address, width);
+        ndsim_advance_to(sim, cycle);
+    return sim_bus_read(sim, address, width);
 }
 
 static void tell_signals_changed(const ndsim *sim)
@@ -159,20 +163,11 @@ NEVER_INLINE void advance_and_write(ndsim *sim, uint64_t cycle, uint32_t address
         tell_signals_changed(sim);
 }
 
-NEVER_INLINE void write_geometry_and_tell(ndsim *sim, uint32_t address, ndsim_width width,
-                                          uint32_t value)
-{
-    if (write_geometry_port(sim, address, width, value))
-        tell_signals_changed(sim);
-}
-
+/* Programs send whole scenes this way, so that comes first. */
 void ndsim_write_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width, uint32_t value)
 {
-    const bool is_in_bulk = is_geometry_port(address) || area_of(address) == AREA_VRAM;
-    if (!is_in_bulk || sim->probe || !advance_quietly(sim, cycle))
+    if (!is_geometry_port(address) || sim->probe || !advance_quietly(sim, cycle))
         advance_and_write(sim, cycle, address, width, value);
-    else if (area_of(address) == AREA_VRAM)
-        write_video_memory(sim, address, width, value);
-    else
-        write_geometry_and_tell(sim, address, width, value);
+    else if (write_geometry_port(sim, address, width, value))
+        tell_signals_changed(sim);
 }

@@ -130,6 +130,15 @@ static inline void vram_write(vram_state *vram, uint32_t address, unsigned bytes
     }
 }
 
+/* The byte at an ARM9 address if just one bank is there, else NULL. */
+static inline uint8_t *vram_sole_byte(vram_state *vram, uint32_t address)
+{
+    const page_set pages = vram->sources[vram_page_at(address)];
+    if (!pages || (pages & (pages - 1)))
+        return NULL;
+    return &vram->memory[lowest_bit(pages) * PAGE_BYTES + address % PAGE_BYTES];
+}
+
 /* `bank` is A to D. */
 static inline bool vram_is_lcdc(const vram_state *vram, unsigned bank)
 {

@@ -205,12 +205,7 @@ static uint8_t *plain_memory_at(ndsim *sim, uint32_t address)
 {
     if (area_of(address) == AREA_MAIN_RAM)
         return &sim->state.main_ram[address % NDSIM_MAIN_RAM_BYTES];
-    if (area_of(address) != AREA_VRAM)
-        return NULL;
-    const page_set pages = sim->state.vram.sources[vram_page_at(address)];
-    if (!pages || (pages & (pages - 1)))
-        return NULL;
-    return &sim->state.vram.memory[lowest_bit(pages) * PAGE_BYTES + address % PAGE_BYTES];
+    return area_of(address) == AREA_VRAM ? vram_sole_byte(&sim->state.vram, address) : NULL;
 }
 
 /* `step` is in units. */

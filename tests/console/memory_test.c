@@ -15,7 +15,7 @@ static arm_core *arm9(const rig *self)
 
 static uint64_t cycles_to_read(const rig *self, uint32_t address)
 {
-    arm9_drain_write_buffer(arm9(self));
+    arm_drain_write_buffer(&arm9(self)->state);
     const uint64_t before = rig_cpu(self, NDSIM_ARM9)->clock_ticks / TICKS_PER_BUS_CYCLE;
     rig_read(self, NDSIM_ARM9, address, NDSIM_BITS_32);
     return rig_cpu(self, NDSIM_ARM9)->clock_ticks / TICKS_PER_BUS_CYCLE - before;

@@ -5,7 +5,6 @@
 #include <stddef.h>
 
 enum {
-    NO_CODE_ADDRESS = 2, /* neither ARM nor Thumb */
     MAX_BLOCK_BYTES =
         sizeof(arm_block) + sizeof(arm_op) * (ARM_LINE_BYTES / 2 * ARM_MAX_OPS_PER_INSTRUCTION + 1),
 };
@@ -48,7 +47,7 @@ static uint32_t compare_first(arm_core *core, const arm_op *op)
 /* Whatever is linked to it will look for its target again. */
 static void retire(arm_block *block)
 {
-    block->address = NO_CODE_ADDRESS;
+    block->address = 2; /* of neither ARM nor Thumb code */
     block->ops->run = end_chain_at_target;
 }
 

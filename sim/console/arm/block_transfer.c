@@ -10,9 +10,12 @@ ALWAYS_INLINE void move_words_one_by_one(arm_core *core, uint32_t list, uint32_t
     for (bool sequential = false; list != 0; sequential = true) {
         uint32_t *reg = &core->state.r[lowest_bit(list)];
         charge_later_words(core, sequential);
+        uint8_t *in_window;
         const arm_shortcut *shortcut = arm_shortcut_for(core, address);
         if (serves_word(shortcut, address, is_load))
             move_word(reg, arm_shortcut_to(shortcut, address), is_load);
+        else if ((in_window = arm_reach_window(core, is_load, address, NDSIM_BITS_32, sequential)))
+            move_word(reg, in_window, is_load);
         else if (is_load)
             *reg = core->bus.read(core, address, NDSIM_BITS_32, sequential);
         else
@@ -37,7 +40,7 @@ ALWAYS_INLINE uint32_t run_on_bus(arm_core *core, const arm_op *op, bool is_load
         r[op->rd] = offset_by(base, op->shift);
     if (op->options & USER_BANK)
         switch_mode(core, ARM_MODE_SYSTEM);
-    move_words_one_by_one(core, op->value, offset_by(base, op->rs) & ~3U, is_load);
+    move_words_one_by_one(core, (uint16_t)op->value, offset_by(base, op->rs) & ~3U, is_load);
     if (op->options & USER_BANK)
         switch_mode(core, control);
     if (core->aborted)
@@ -59,15 +62,31 @@ uint32_t arm_stm_on_bus(arm_core *core, const arm_op *op)
 
 /* ---- Decoding -------------------------------------------------------------------------------- */
 
+static list_shape shape_of(uint32_t list)
+{
+    const uint32_t before_last = list ^ 1U << (bit_length(list) - 1);
+    if (before_last == 0)
+        return LIST_OF_ONE;
+    const uint32_t run = before_last >> lowest_bit(before_last);
+    return run & (run + 1) ? LIST_ANY : LIST_RUN_AND_ONE;
+}
+
 static void emit(arm_decoder *d, bool is_load, arm_op op)
 {
-    op.rm = (uint8_t)(__builtin_popcount(op.value) - 1);
-    if (op.options != 0 || op.rm > ARM_LINE_BYTES / WORD_BYTES)
+    static arm_handler *const handlers[][2] = {
+        [LIST_OF_ONE] = {arm_stm_one, arm_ldm_one},
+        [LIST_RUN_AND_ONE] = {arm_stm, arm_ldm},
+        [LIST_ANY] = {arm_stm_any, arm_ldm_any},
+    };
+    const uint32_t list = op.value;
+    op.rm = (uint8_t)(__builtin_popcount(list) - 1);
+    if (op.options != 0 || op.rm > ARM_LINE_BYTES / WORD_BYTES) {
         op.run = is_load ? arm_ldm_on_bus : arm_stm_on_bus;
-    else if (op.rm == 0)
-        op.run = is_load ? arm_ldm_one : arm_stm_one;
-    else
-        op.run = is_load ? arm_ldm : arm_stm;
+    } else {
+        op.run = handlers[shape_of(list)][is_load];
+        op.value |= lowest_bit(list) << FIRST_REGISTER_SHIFT | (bit_length(list) - 1)
+                                                                   << LAST_REGISTER_SHIFT;
+    }
     if (!is_load && bit_is_set(op.value, ARM_PC))
         arm_emit_constant(d, ARM_PC, d->pc + (d->address & 1 ? 2 : 4));
     if (!d->is_arm9)

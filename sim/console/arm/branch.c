@@ -36,7 +36,7 @@ void arm_end_condition(arm_decoder *d, arm_op *test)
 static uint32_t run_exception_return(arm_core *core, const arm_op *op)
 {
     arm_resume(core, *arm_spsr(&core->state), core->state.r[ARM_PC]);
-    return jump_to(core, op, core->state.next);
+    return jump_to(core, op, core->state.next, true);
 }
 
 static uint32_t run_exception(arm_core *core, const arm_op *op)

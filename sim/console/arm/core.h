@@ -145,6 +145,15 @@ typedef struct {
 
 _Static_assert(sizeof(arm_shortcut) == ARM_LINE_BYTES, "see arm_shortcut_for");
 
+/* The bus may also open a window on memory that costs time, one for loads and one for stores of
+ * more than a byte. It serves until `until_ticks`, if it is not closed before. */
+typedef struct {
+    uint32_t address, bytes; /* 0 bytes if it is closed */
+    uint8_t *memory;
+    uint8_t ticks[2]
+                 [2]; /* on the bus, by whether an access is sequential and whether it is a word */
+} arm_window;
+
 typedef struct arm_op arm_op;
 
 /* Apart from `state`, nothing here changes what a program computes or how long that takes. */
@@ -168,6 +177,7 @@ struct arm_core {
     void *sample_context;
     uint64_t sampled_ticks; /* arm_busy_ticks at the last sample */
 
+    arm_window windows[2]; /* by whether it is for loads */
     arm_shortcut shortcuts[ARM_SHORTCUTS];
     uint8_t
         buffered_ticks[2]; /* how long ARM_BUFFERED takes for less than a word, and for a word */
@@ -272,8 +282,9 @@ static inline uint32_t arm_line_tag(uint32_t address)
 /* The only entry that could serve `address`. */
 ALWAYS_INLINE arm_shortcut *arm_shortcut_for(arm_core *core, uint32_t address)
 {
-    const size_t offset = address & (ARM_SHORTCUTS - 1) * ARM_LINE_BYTES;
-    return (arm_shortcut *)((uint8_t *)core->shortcuts + offset);
+    uint8_t *moved_core = (uint8_t *)core + (address & (ARM_SHORTCUTS - 1) * ARM_LINE_BYTES);
+    HIDE_VALUE(moved_core); /* so that the rest is left to the addressing mode */
+    return (arm_shortcut *)(moved_core + offsetof(arm_core, shortcuts));
 }
 
 static inline void arm_forget_shortcuts(arm_core *core, uint32_t address)
@@ -293,6 +304,28 @@ static inline void arm_add_shortcut(arm_core *core, arm_shortcut_kind kind, uint
     shortcut->lines[kind] = arm_line_of(address);
 }
 
+static inline void arm_close_windows(arm_core *core)
+{
+    core->windows[false].bytes = core->windows[true].bytes = 0;
+}
+
+static inline void arm_drain_write_buffer(arm_state *state)
+{
+    state->clock_ticks = max_u64(state->clock_ticks, state->write_buffer_empty_ticks);
+}
+
+/* Charges an access that starts on a bus cycle. The instruction has paid for its first tick. */
+static inline void arm_charge_bus(arm_state *state, unsigned ticks)
+{
+    state->clock_ticks = state->clock_ticks - state->clock_ticks % TICKS_PER_BUS_CYCLE + ticks;
+}
+
+/* Whether an access now would come too late for this run. */
+static inline bool arm_access_is_late(const arm_core *core)
+{
+    return arm_cycle(&core->state) * TICKS_PER_BUS_CYCLE >= core->until_ticks;
+}
+
 /* The core goes on while the write buffer works, unless that is full: it holds about eight
  * separate stores. */
 ALWAYS_INLINE void arm_queue_write(arm_state *state, unsigned ticks)
@@ -301,8 +334,7 @@ ALWAYS_INLINE void arm_queue_write(arm_state *state, unsigned ticks)
     const uint64_t empty_ticks =
         max_u64(state->write_buffer_empty_ticks, state->clock_ticks) + ticks;
     state->write_buffer_empty_ticks = empty_ticks;
-    if (empty_ticks > state->clock_ticks + full_ticks)
-        state->clock_ticks = empty_ticks - full_ticks;
+    state->clock_ticks = max_u64(state->clock_ticks + full_ticks, empty_ticks) - full_ticks;
 }
 
 void arm_drop_watched_blocks(arm_core *core, uint32_t address, const uint8_t *line);

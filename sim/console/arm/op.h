@@ -58,7 +58,7 @@ typedef arm_handler *const arm_handler_table[2][2]; /* by form and choice */
 
 ALWAYS_INLINE uint32_t arm_run_op(arm_core *core, const arm_op *op)
 {
-    __asm__("" : "+r"(op)); /* or gcc keeps the pointer that it came from too, and copies twice */
+    HIDE_VALUE(op); /* or gcc keeps the pointer that it came from too, and copies twice */
     return op->run(core, op);
 }
 
@@ -104,6 +104,29 @@ ALWAYS_INLINE uint8_t *arm_shortcut_to(const arm_shortcut *shortcut, uint32_t ad
 {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer would lie outside its array */
     return (uint8_t *)(uintptr_t)(shortcut->to_host + address);
+}
+
+ALWAYS_INLINE bool arm_is_in_window(const arm_core *core, bool is_load, uint32_t address,
+                                    ndsim_width width)
+{
+    const arm_window *window = &core->windows[is_load];
+    return address - window->address < window->bytes && address % width == 0 &&
+           (is_load || width != NDSIM_BITS_8);
+}
+
+/* Charges an access, with the clock exact, and returns its memory; or NULL if no window serves it.
+ */
+ALWAYS_INLINE uint8_t *arm_reach_window(arm_core *core, bool is_load, uint32_t address,
+                                        ndsim_width width, bool sequential)
+{
+    const arm_window *window = &core->windows[is_load];
+    if (!arm_is_in_window(core, is_load, address, width))
+        return NULL;
+    arm_drain_write_buffer(&core->state);
+    if (arm_access_is_late(core))
+        return NULL;
+    arm_charge_bus(&core->state, window->ticks[sequential][width == NDSIM_BITS_32]);
+    return window->memory + (address - window->address);
 }
 
 ALWAYS_INLINE uint32_t arm_rotate_right(uint32_t value, unsigned bits)

@@ -48,45 +48,52 @@ ALWAYS_INLINE uint32_t run_on_bus(arm_core *core, const arm_op *op, uint32_t add
     return arm_continue_after_bus(core, op);
 }
 
-NEVER_INLINE uint32_t store_on_bus(arm_core *core, const arm_op *op, uint32_t address)
+/* Filling memory that is not in the cache, and using VRAM, are common enough to do without the bus.
+ * Charges the access and returns its memory, or NULL. */
+ALWAYS_INLINE uint8_t *reach_without_bus(arm_core *core, uint32_t address, unsigned kind)
 {
-    return op->options & STR ? run_on_bus(core, op, address, STR)
-                             : run_on_bus(core, op, address, op->options & WIDTH);
+    const ndsim_width width = kind & WIDTH;
+    const arm_shortcut *shortcut = arm_shortcut_for(core, address);
+    if ((kind & LOADS) || !arm_shortcut_serves(shortcut, ARM_BUFFERED, address, width) ||
+        core->bus_is_held)
+        return arm_reach_window(core, kind & LOADS, address, width, false);
+    arm_queue_write(&core->state, core->buffered_ticks[width == NDSIM_BITS_32]);
+    return arm_shortcut_to(shortcut, address);
 }
 
-/* Filling memory that is not in the cache is common enough to do without the bus. */
-ALWAYS_INLINE uint32_t store_past_cache(arm_core *core, const arm_op *op, ndsim_width width)
+ALWAYS_INLINE uint32_t run_at_a_cost(arm_core *core, const arm_op *op, unsigned kind,
+                                     uint32_t on_bus(arm_core *, const arm_op *, uint32_t))
 {
     const uint32_t address = address_of(core, op);
-    const arm_shortcut *shortcut = arm_shortcut_for(core, address);
-    if (!arm_shortcut_serves(shortcut, ARM_BUFFERED, address, width) || core->bus_is_held)
-        return store_on_bus(core, op, address);
     const uint64_t block_ticks = op->ticks;
     core->state.clock_ticks += block_ticks;
-    arm_queue_write(&core->state, core->buffered_ticks[width == NDSIM_BITS_32]);
+    uint8_t *memory = reach_without_bus(core, address, kind);
     core->state.clock_ticks -= block_ticks;
-    store_sized(arm_shortcut_to(shortcut, address), width, core->state.r[op->rd]);
-    core->acted = true;
-    if (op->options & WRITES_BACK)
-        core->state.r[op->rn] = indexed_base(core, op);
+    if (!memory)
+        return on_bus(core, op, address);
+    finish_transfer(core, op, memory, kind, op->options & WRITES_BACK, indexed_base(core, op));
     return arm_continue(core, op);
 }
 
-#define DEFINE_ON_BUS(name, kind)                                                                  \
-    uint32_t arm_##name##_on_bus(arm_core *core, const arm_op *op)                                 \
+/* The part that calls the bus is apart, so that the other needs no stack frame. */
+#define DEFINE_AT_A_COST(name, kind)                                                               \
+    NEVER_INLINE uint32_t name##_on_bus(arm_core *core, const arm_op *op, uint32_t address)        \
     {                                                                                              \
-        return (kind)&LOADS ? run_on_bus(core, op, address_of(core, op), kind)                     \
-                            : store_past_cache(core, op, (kind)&WIDTH);                            \
+        return run_on_bus(core, op, address, kind);                                                \
+    }                                                                                              \
+    uint32_t arm_##name##_at_a_cost(arm_core *core, const arm_op *op)                              \
+    {                                                                                              \
+        return run_at_a_cost(core, op, kind, name##_on_bus);                                       \
     }
 
-DEFINE_ON_BUS(strb, STRB)
-DEFINE_ON_BUS(strh, STRH)
-DEFINE_ON_BUS(str, STR)
-DEFINE_ON_BUS(ldrb, LDRB)
-DEFINE_ON_BUS(ldrh, LDRH)
-DEFINE_ON_BUS(ldr, LDR)
-DEFINE_ON_BUS(ldrsb, LDRSB)
-DEFINE_ON_BUS(ldrsh, LDRSH)
+DEFINE_AT_A_COST(strb, STRB)
+DEFINE_AT_A_COST(strh, STRH)
+DEFINE_AT_A_COST(str, STR)
+DEFINE_AT_A_COST(ldrb, LDRB)
+DEFINE_AT_A_COST(ldrh, LDRH)
+DEFINE_AT_A_COST(ldr, LDR)
+DEFINE_AT_A_COST(ldrsb, LDRSB)
+DEFINE_AT_A_COST(ldrsh, LDRSH)
 
 static arm_handler_table handlers[] = {
     [STRB] = ARM_HANDLER_TABLE(strb, strb_writeback),

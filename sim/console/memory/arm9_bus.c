@@ -132,7 +132,7 @@ NEVER_INLINE void wait_for_bus(ndsim_console *console)
 /* Within a slice, only a write of the ARM9's own can have set off DMA. */
 ALWAYS_INLINE bool must_wait_for_bus(const arm_core *core)
 {
-    return core->bus_is_held || arm_cycle(&core->state) * TICKS_PER_BUS_CYCLE >= core->until_ticks;
+    return core->bus_is_held || arm_access_is_late(core);
 }
 
 /* Brings the machine up to the ARM9's time, and waits while DMA has the bus. */
@@ -143,25 +143,12 @@ static void catch_up_machine(arm_core *core)
         wait_for_bus(console_of(core));
 }
 
-void arm9_drain_write_buffer(arm_core *core)
-{
-    const uint64_t empty_ticks = core->state.write_buffer_empty_ticks;
-    core->state.clock_ticks = max_u64(core->state.clock_ticks, empty_ticks);
-}
-
-/* Charges an access that starts on a bus cycle. The instruction has paid for its first tick. */
-static void charge_bus(arm_core *core, unsigned ticks)
-{
-    uint64_t *clock = &core->state.clock_ticks;
-    *clock = *clock - *clock % TICKS_PER_BUS_CYCLE + ticks;
-}
-
 static void use_memory_bus(arm_core *core, unsigned ticks)
 {
-    arm9_drain_write_buffer(core);
+    arm_drain_write_buffer(&core->state);
     if (core->bus_is_held)
         catch_up_machine(core);
-    charge_bus(core, ticks);
+    arm_charge_bus(&core->state, ticks);
 }
 
 static void use_write_buffer(arm_core *core, unsigned ticks)
@@ -175,17 +162,17 @@ static void use_write_buffer(arm_core *core, unsigned ticks)
 ALWAYS_INLINE uint64_t start_access(arm_core *core, unsigned ticks)
 {
     const uint64_t cycle = arm_cycle(&core->state);
-    charge_bus(core, ticks);
+    arm_charge_bus(&core->state, ticks);
     return cycle;
 }
 
 static uint32_t read_machine(arm_core *core, uint32_t address, ndsim_width width, unsigned ticks)
 {
-    arm9_drain_write_buffer(core);
+    arm_drain_write_buffer(&core->state);
     catch_up_machine(core);
     core->polled_clock |= io_changes_with_time(address);
     const uint32_t value = ndsim_read(console_of(core)->sim, address, width).value;
-    charge_bus(core, ticks);
+    arm_charge_bus(&core->state, ticks);
     return value;
 }
 
@@ -210,6 +197,7 @@ void arm9_heed_signals(ndsim_console *console)
 {
     arm_core *core = &console->cores[NDSIM_ARM9];
     const ndsim_signals signals = ndsim_get_signals(console->sim);
+    arm_close_windows(core);
     core->bus_is_held = signals.bus_held;
     arm_set_irq_line(core, signals.irq_line);
     arm_stop_by(core, signals.next_event * TICKS_PER_BUS_CYCLE);
@@ -220,7 +208,7 @@ static void write_machine(arm_core *core, uint32_t address, ndsim_width width, u
 {
     ndsim_console *console = console_of(core);
     ndsim *sim = console->sim;
-    arm9_drain_write_buffer(core);
+    arm_drain_write_buffer(&core->state);
     catch_up_machine(core);
     if (is_bank_control(address))
         write_bank_controls(console, address, width, value);
@@ -228,7 +216,18 @@ static void write_machine(arm_core *core, uint32_t address, ndsim_width width, u
         ndsim_write(sim, address, width, value);
     if (region_of(address) == REGION_IO)
         arm9_heed_signals(console);
-    charge_bus(core, ticks);
+    arm_charge_bus(&core->state, ticks);
+}
+
+/* Lets the accesses that follow this one do without the bus. */
+static void open_window(arm_core *core, const arm9_page *page, bool is_load, uint32_t address)
+{
+    if (region_of(address) != REGION_VRAM)
+        return;
+    arm_window *window = &core->windows[is_load];
+    const ndsim_vram_span span = ndsim_vram_span_at(console_of(core)->sim, address, !is_load);
+    *window = (arm_window){.address = span.address, .bytes = span.bytes, .memory = span.memory};
+    memcpy(window->ticks, page->ticks, sizeof window->ticks);
 }
 
 /* ---- Data ------------------------------------------------------------------------------------ */
@@ -295,8 +294,12 @@ NEVER_INLINE uint32_t read_anywhere(arm_core *core, uint32_t address, ndsim_widt
                                     bool sequential)
 {
     const arm9_page *page = page_at(console_of(core), ARM9_READ, address);
-    if (page->route == ROUTE_MACHINE)
-        return read_machine(core, address, width, access_ticks(page, width, sequential));
+    if (page->route == ROUTE_MACHINE) {
+        const uint32_t value =
+            read_machine(core, address, width, access_ticks(page, width, sequential));
+        open_window(core, page, true, address);
+        return value;
+    }
     if (page->route == ROUTE_DENIED) {
         arm_abort(core, address);
         return 0;
@@ -323,6 +326,7 @@ NEVER_INLINE void write_anywhere(arm_core *core, uint32_t address, ndsim_width w
     const unsigned ticks = access_ticks(page, width, sequential);
     if (page->route == ROUTE_MACHINE) {
         write_machine(core, address, width, ticks, value);
+        open_window(core, page, false, address);
         return;
     }
     if (page->route == ROUTE_DENIED) {
@@ -349,14 +353,15 @@ NEVER_INLINE void write_anywhere(arm_core *core, uint32_t address, ndsim_width w
     store_sized(bytes, width, value);
 }
 
-/* These two first try what programs do in bulk and no shortcut serves: using the video hardware,
- * with the bus free. */
+/* These two first try what programs do in bulk and no shortcut or window serves: using the
+ * video hardware, with the bus free. */
 
 ALWAYS_INLINE bool reaches_machine_at_once(arm_core *core, const arm9_page *page, uint32_t address)
 {
-    if (page->tag != page_tag(address) || page->route != ROUTE_MACHINE)
+    if (page->tag != page_tag(address) || page->route != ROUTE_MACHINE ||
+        region_of(address) == REGION_VRAM)
         return false;
-    arm9_drain_write_buffer(core);
+    arm_drain_write_buffer(&core->state);
     return !must_wait_for_bus(core);
 }
 
@@ -365,8 +370,7 @@ static uint32_t read_data(arm_core *core, uint32_t address, ndsim_width width, b
     const arm9_page *page = slot_for_page(console_of(core), ARM9_READ, address);
     if (!reaches_machine_at_once(core, page, address))
         return read_anywhere(core, address, width, sequential);
-    if (region_of(address) == REGION_IO)
-        core->polled_clock |= io_changes_with_time(address);
+    core->polled_clock |= io_changes_with_time(address);
     const uint64_t cycle = start_access(core, access_ticks(page, width, sequential));
     return ndsim_read_at(console_of(core)->sim, cycle, address, width);
 }

@@ -52,6 +52,4 @@ void arm9_invalidate_code_slot(arm_core *core, unsigned slot);
 /* After a write to a register. */
 void arm9_heed_signals(ndsim_console *console);
 
-void arm9_drain_write_buffer(arm_core *core);
-
 #endif

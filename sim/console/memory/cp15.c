@@ -167,7 +167,7 @@ NEVER_INLINE void run_command(arm_core *core, unsigned command, uint32_t value)
         act_on_data_slot(core, slot_by_index, CLEAN | INVALIDATE);
         break;
     case DRAIN_WRITE_BUFFER:
-        arm9_drain_write_buffer(core);
+        arm_drain_write_buffer(&core->state);
         break;
     default:
         break;

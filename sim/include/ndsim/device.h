@@ -31,6 +31,16 @@ uint32_t ndsim_read_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width
 void ndsim_write_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width,
                     uint32_t value);
 
+/* VRAM around an address from 0x06000000 to 0x06FFFFFF, to read directly, or else to write. It may
+ * be used up to ndsim_next_event, until a register is written. It has 0 bytes if that cannot be
+ * done. */
+typedef struct {
+    uint32_t address, bytes;
+    uint8_t *memory;
+} ndsim_vram_span;
+
+ndsim_vram_span ndsim_vram_span_at(ndsim *sim, uint32_t address, bool for_writing);
+
 /* Sets these bits in IF. */
 void ndsim_raise_irq(ndsim *sim, uint32_t irq_bits);
 

@@ -1,6 +1,7 @@
 /* LDM and STM, where shortcuts serve.
  *
- * An op has the register list in `value`, and one less than its length in `rm`. From the base in
+ * An op has the register list in the low half of `value`, the first and last of it in the next two
+ * bytes, and one less than its length in `rm`. From the base in
  * rn, the first word is `rs` bytes on and the value written back is `shift` bytes on, both signed.
  * That value goes to rd, which is ARM_SCRATCH if there is no write-back. */
 #ifndef SIM_CONSOLE_ARM_STEPS_BLOCK_TRANSFER_H
@@ -35,12 +36,17 @@ ALWAYS_INLINE void charge_later_words(arm_core *core, unsigned words)
     core->state.clock_ticks += words * core->cycle_ticks;
 }
 
-/* For words that lie in one line or two, which are neighbours on the host too. Thumb code has no
- * other way to step a pointer as it goes, so a single word is common. */
+/* Compilers mostly list a run of registers, and then one more such as LR. Thumb code has no other
+ * way to step a pointer as it goes, so a single word is common too. */
+typedef enum { LIST_OF_ONE, LIST_RUN_AND_ONE, LIST_ANY } list_shape;
+
+enum { FIRST_REGISTER_SHIFT = 16, LAST_REGISTER_SHIFT = 24 };
+
+/* For words that lie in one line or two, which are neighbours on the host too. */
 ALWAYS_INLINE bool step_block_transfer(arm_core *core, const arm_op *op, bool is_load,
-                                       bool is_single)
+                                       list_shape shape)
 {
-    const unsigned later_words = is_single ? 0 : op->rm;
+    const uint32_t later_words = shape == LIST_OF_ONE ? 0 : op->rm;
     uint32_t *r = core->state.r;
     const uint32_t base = r[op->rn];
     const uint32_t first = offset_by(base, op->rs), last = first + WORD_BYTES * later_words;
@@ -52,12 +58,21 @@ ALWAYS_INLINE bool step_block_transfer(arm_core *core, const arm_op *op, bool is
 
     charge_later_words(core, later_words);
     uint8_t *memory = arm_shortcut_to(to_first, first);
-    uint64_t list = op->value;
-    do {
-        move_word(&r[lowest_bit(list)], memory, is_load);
-        memory += WORD_BYTES;
-        list &= list - 1;
-    } while (!is_single && list != 0);
+    if (shape == LIST_ANY) {
+        for (uint64_t list = (uint16_t)op->value; list != 0; list &= list - 1, memory += WORD_BYTES)
+            move_word(&r[lowest_bit(list)], memory, is_load);
+    } else {
+        uint32_t *run = &r[(uint8_t)(op->value >> FIRST_REGISTER_SHIFT)];
+        move_word(&r[op->value >> LAST_REGISTER_SHIFT], memory + (size_t)WORD_BYTES * later_words,
+                  is_load);
+        size_t left = later_words;
+        while (shape != LIST_OF_ONE) {
+            move_word(run + left - 1, memory + WORD_BYTES * (left - 1), is_load);
+            HIDE_VALUE(left); /* or gcc vectorises a loop of a few turns */
+            if (--left == 0)
+                break;
+        }
+    }
     r[op->rd] = offset_by(base, op->shift);
     if (!is_load)
         core->acted = true;
@@ -67,10 +82,12 @@ ALWAYS_INLINE bool step_block_transfer(arm_core *core, const arm_op *op, bool is
 arm_handler arm_ldm_on_bus, arm_stm_on_bus;
 
 #define ARM_BLOCK_TRANSFER_STEPS(X)                                                                \
-    X(ldm, arm_ldm_on_bus, step_block_transfer, true, false)                                       \
-    X(ldm_one, arm_ldm_on_bus, step_block_transfer, true, true)                                    \
-    X(stm, arm_stm_on_bus, step_block_transfer, false, false)                                      \
-    X(stm_one, arm_stm_on_bus, step_block_transfer, false, true)
+    X(ldm_one, arm_ldm_on_bus, step_block_transfer, true, LIST_OF_ONE)                             \
+    X(ldm, arm_ldm_on_bus, step_block_transfer, true, LIST_RUN_AND_ONE)                            \
+    X(ldm_any, arm_ldm_on_bus, step_block_transfer, true, LIST_ANY)                                \
+    X(stm_one, arm_stm_on_bus, step_block_transfer, false, LIST_OF_ONE)                            \
+    X(stm, arm_stm_on_bus, step_block_transfer, false, LIST_RUN_AND_ONE)                           \
+    X(stm_any, arm_stm_on_bus, step_block_transfer, false, LIST_ANY)
 
 ARM_BLOCK_TRANSFER_STEPS(ARM_DECLARE_HANDLER)
 

@@ -75,35 +75,36 @@ ALWAYS_INLINE uint32_t call(arm_core *core, const arm_op *op)
     return branch(core, op);
 }
 
-/* Trying the last target first lets the host run ahead, without waiting to know the address. */
-ALWAYS_INLINE uint32_t jump_to(arm_core *core, const arm_op *op, uint32_t address)
-{
-    if (!chain_goes_on(core, op))
-        return leave_chain(core, op, address);
-    const arm_block *next = arm_block_at(core, op->value);
-    if (__builtin_expect(next->address != address, false)) {
-        ((arm_op *)op)->value = *arm_bucket_for(core, address);
-        next = arm_block_at(core, op->value);
-        if (next->address != address)
-            return leave_chain(core, op, address);
-    }
-    return arm_run_op(core, next->ops);
-}
-
 ALWAYS_INLINE uint32_t code_address(uint32_t address, bool thumb)
 {
     return thumb ? address | 1 : address & ~3U;
 }
 
+/* `value` is the block that the op last led to. Trying that first lets the host run ahead, without
+ * waiting to know the target. Bit 0 of `target` picks Thumb if `exchanges`. */
+ALWAYS_INLINE uint32_t jump_to(arm_core *core, const arm_op *op, uint32_t target, bool exchanges)
+{
+    const bool goes_on = chain_goes_on(core, op);
+    const arm_block *next = arm_block_at(core, op->value);
+    if (!exchanges)
+        target = code_address(target, op->address & 1);
+    if (__builtin_expect(goes_on && next->address == target, true))
+        return arm_run_op(core, next->ops);
+    target = code_address(target, target & 1);
+    ((arm_op *)op)->value = *arm_bucket_for(core, target);
+    next = arm_block_at(core, op->value);
+    return goes_on && next->address == target ? arm_run_op(core, next->ops)
+                                              : leave_chain(core, op, target);
+}
+
 ALWAYS_INLINE uint32_t jump(arm_core *core, const arm_op *op)
 {
-    return jump_to(core, op, code_address(core->state.r[op->rm], op->address & 1));
+    return jump_to(core, op, core->state.r[op->rm], false);
 }
 
 ALWAYS_INLINE uint32_t exchange(arm_core *core, const arm_op *op)
 {
-    const uint32_t target = core->state.r[op->rm];
-    return jump_to(core, op, code_address(target, target & 1));
+    return jump_to(core, op, core->state.r[op->rm], true);
 }
 
 /* For a condition and its opposite: tests that guard other ops, and branches. */

@@ -29,18 +29,11 @@ ALWAYS_INLINE uint32_t extend(uint32_t value, unsigned kind)
     return kind & IS_SIGNED ? (uint32_t)signed_field(value, 0, 8 * (kind & WIDTH)) : value;
 }
 
-ALWAYS_INLINE bool step_transfer(arm_core *core, const arm_op *op, unsigned kind,
-                                 arm_operand_form form, bool writes_back)
+ALWAYS_INLINE void finish_transfer(arm_core *core, const arm_op *op, uint8_t *memory, unsigned kind,
+                                   bool writes_back, uint32_t indexed)
 {
     const ndsim_width width = kind & WIDTH;
     uint32_t *r = core->state.r;
-    const uint32_t indexed = r[op->rn] + arm_operand_of(core, op, form);
-    const uint32_t address = writes_back && (op->options & POST_INDEXED) ? r[op->rn] : indexed;
-    const arm_shortcut *shortcut = arm_shortcut_for(core, address);
-    if (!arm_shortcut_serves(shortcut, kind & LOADS ? ARM_READABLE : ARM_WRITABLE, address, width))
-        return false;
-
-    uint8_t *memory = arm_shortcut_to(shortcut, address);
     if (!(kind & LOADS)) {
         store_sized(memory, width, r[op->rd]);
         core->acted = true;
@@ -49,21 +42,35 @@ ALWAYS_INLINE bool step_transfer(arm_core *core, const arm_op *op, unsigned kind
         r[op->rn] = indexed;
     if (kind & LOADS)
         r[op->rd] = extend(load_sized(memory, width), kind);
+}
+
+ALWAYS_INLINE bool step_transfer(arm_core *core, const arm_op *op, unsigned kind,
+                                 arm_operand_form form, bool writes_back)
+{
+    const ndsim_width width = kind & WIDTH;
+    const uint32_t *r = core->state.r;
+    const uint32_t indexed = r[op->rn] + arm_operand_of(core, op, form);
+    const uint32_t address = writes_back && (op->options & POST_INDEXED) ? r[op->rn] : indexed;
+    const arm_shortcut *shortcut = arm_shortcut_for(core, address);
+    if (!arm_shortcut_serves(shortcut, kind & LOADS ? ARM_READABLE : ARM_WRITABLE, address, width))
+        return false;
+
+    finish_transfer(core, op, arm_shortcut_to(shortcut, address), kind, writes_back, indexed);
     return true;
 }
 
-arm_handler arm_strb_on_bus, arm_strh_on_bus, arm_str_on_bus, arm_ldrb_on_bus, arm_ldrh_on_bus,
-    arm_ldr_on_bus, arm_ldrsb_on_bus, arm_ldrsh_on_bus;
+arm_handler arm_strb_at_a_cost, arm_strh_at_a_cost, arm_str_at_a_cost, arm_ldrb_at_a_cost,
+    arm_ldrh_at_a_cost, arm_ldr_at_a_cost, arm_ldrsb_at_a_cost, arm_ldrsh_at_a_cost;
 
 #define ARM_TRANSFER_STEPS(X)                                                                      \
-    ARM_FOUR_STEPS(X, strb, strb_writeback, arm_strb_on_bus, step_transfer, STRB)                  \
-    ARM_FOUR_STEPS(X, strh, strh_writeback, arm_strh_on_bus, step_transfer, STRH)                  \
-    ARM_FOUR_STEPS(X, str, str_writeback, arm_str_on_bus, step_transfer, STR)                      \
-    ARM_FOUR_STEPS(X, ldrb, ldrb_writeback, arm_ldrb_on_bus, step_transfer, LDRB)                  \
-    ARM_FOUR_STEPS(X, ldrh, ldrh_writeback, arm_ldrh_on_bus, step_transfer, LDRH)                  \
-    ARM_FOUR_STEPS(X, ldr, ldr_writeback, arm_ldr_on_bus, step_transfer, LDR)                      \
-    ARM_FOUR_STEPS(X, ldrsb, ldrsb_writeback, arm_ldrsb_on_bus, step_transfer, LDRSB)              \
-    ARM_FOUR_STEPS(X, ldrsh, ldrsh_writeback, arm_ldrsh_on_bus, step_transfer, LDRSH)
+    ARM_FOUR_STEPS(X, strb, strb_writeback, arm_strb_at_a_cost, step_transfer, STRB)               \
+    ARM_FOUR_STEPS(X, strh, strh_writeback, arm_strh_at_a_cost, step_transfer, STRH)               \
+    ARM_FOUR_STEPS(X, str, str_writeback, arm_str_at_a_cost, step_transfer, STR)                   \
+    ARM_FOUR_STEPS(X, ldrb, ldrb_writeback, arm_ldrb_at_a_cost, step_transfer, LDRB)               \
+    ARM_FOUR_STEPS(X, ldrh, ldrh_writeback, arm_ldrh_at_a_cost, step_transfer, LDRH)               \
+    ARM_FOUR_STEPS(X, ldr, ldr_writeback, arm_ldr_at_a_cost, step_transfer, LDR)                   \
+    ARM_FOUR_STEPS(X, ldrsb, ldrsb_writeback, arm_ldrsb_at_a_cost, step_transfer, LDRSB)           \
+    ARM_FOUR_STEPS(X, ldrsh, ldrsh_writeback, arm_ldrsh_at_a_cost, step_transfer, LDRSH)
 
 ARM_TRANSFER_STEPS(ARM_DECLARE_HANDLER)
 
