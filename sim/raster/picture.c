@@ -14,12 +14,17 @@ typedef struct {
 
 _Static_assert(sizeof(workspace) <= RASTER_WORKSPACE_BYTES, "the picture has room for it");
 
+typedef struct {
+    int first, end;
+} column_range;
+
 /* A band's polygons, in drawing order. */
 typedef struct {
     const raster_context *context;
     const scene_plan *plan;
     const painter *painters;
     band *pixels;
+    column_range *marked; /* the rest of the stencil is clear */
     int top_row;
     unsigned count;
     const planned_polygon *polygons[MAX_POLYGONS];
@@ -47,6 +52,9 @@ static void draw_polygon(const band_job *job, unsigned index, vi32 lanes)
     if (spans.first_column < job->pixels->first || spans.end_column > job->pixels->end)
         PER_ISA(widen_band)(job->context, spans.first_column, spans.end_column, job->pixels);
     const scene_polygon *polygon = job->polygons[index]->polygon;
+    if (is_shadow_mask(polygon->polygon_attr))
+        *job->marked = (column_range){min_i32(job->marked->first, spans.first_column),
+                                      max_i32(job->marked->end, spans.end_column)};
     raster_observer *observer = job->context->observer;
     if (observer)
         observer->before_spans(observer, job->context, job->top_row, polygon, &spans, job->pixels);
@@ -118,7 +126,7 @@ static unsigned draw_with_stencil(const band_job *job, unsigned first, unsigned 
         const unsigned rows = rows_of(job, i) & wanted;
         if (is_mask(job, i) && (rows & ~after_mask)) {
             const vi32 kept = ~lanes_of(rows & ~after_mask);
-            for (int x = 0; x < NDSIM_SCREEN_WIDTH; x++)
+            for (int x = job->marked->first; x < job->marked->end; x++)
                 job->context->stencil[x] &= kept;
         }
         after_mask = track_masks(job, i, rows, after_mask);
@@ -153,7 +161,7 @@ static void draw_shadowed_band(const band_job *job, bool *ends_with_mask)
     for (unsigned left = ALL_ROWS; left;) {
         const unsigned ready = left & ~(inheriting & left << 2);
         const vi32 inherits = lanes_of(ready & inheriting);
-        for (int x = 0; (ready & inheriting) && x < NDSIM_SCREEN_WIDTH; x++) {
+        for (int x = job->marked->first; (ready & inheriting) && x < job->marked->end; x++) {
             vi32 *stencil = &job->context->stencil[x];
             *stencil = select32(inherits, slide32(*stencil, *stencil, BAND_ROWS - 2), *stencil);
         }
@@ -256,7 +264,9 @@ void PER_ISA(draw_observed_picture)(ndsim *sim, raster_observer *observer)
     const int ring = lag ? 3 : 1;
     uint64_t active[SET_WORDS] = {0};
     bool ends_with_mask = false;
+    column_range marked = {NDSIM_SCREEN_WIDTH, 0};
     band_job job;
+    job.marked = &marked;
     job.context = &context;
     job.plan = &picture->plan;
     job.painters = work->painters;

@@ -1,6 +1,7 @@
 #include "timing/dma.h"
 
 #include "bus/bus.h"
+#include "bus/io.h"
 #include "machine.h"
 
 /* DMAxCNT */
@@ -217,17 +218,35 @@ static uint32_t units_in_page(uint32_t address, int32_t step, ndsim_width width)
     return (step > 0 ? PAGE_BYTES - offset : offset + width) >> lowest_bit(width);
 }
 
-/* Does the run as one copy if that is the same as unit by unit. */
-static bool copy_at_once(ndsim *sim, const dma_run *run)
+/* Whether each read gives the same, and does nothing. */
+static bool is_fill_source(ndsim *sim, uint32_t address)
 {
-    if (run->source_step <= 0 || run->destination_step <= 0)
+    const uint32_t fill_registers = IO_ADDRESS + IO_DMA_END - sizeof sim->state.dma.fill;
+    return address - fill_registers < sizeof sim->state.dma.fill || plain_memory_at(sim, address);
+}
+
+static void fill(uint8_t *to, uint32_t bytes, ndsim_width width, uint32_t unit)
+{
+    const uint32_t word = width == NDSIM_BITS_32 ? unit : unit * 0x10001;
+    for (size_t i = 0; i + sizeof word <= bytes; i += sizeof word)
+        store32(to + i, word);
+    store_sized(to + bytes - width, width, unit);
+}
+
+/* Does the run as one copy or fill, if that is the same as unit by unit. */
+static bool move_at_once(ndsim *sim, const dma_run *run)
+{
+    uint8_t *to = plain_memory_at(sim, run->destination);
+    if (!to || run->destination_step <= 0)
         return false;
     const uint8_t *from = plain_memory_at(sim, run->source);
-    uint8_t *to = plain_memory_at(sim, run->destination);
     const uint32_t bytes = run->units * run->width;
-    if (!from || !to || (uintptr_t)to - (uintptr_t)from < bytes)
+    if (run->source_step == 0 && is_fill_source(sim, run->source))
+        fill(to, bytes, run->width, sim_bus_read(sim, run->source, run->width));
+    else if (run->source_step > 0 && from && (uintptr_t)to - (uintptr_t)from >= bytes)
+        memmove(to, from, bytes);
+    else
         return false;
-    memmove(to, from, bytes);
     if (area_of(run->destination) == AREA_VRAM)
         vram_mark_dirty(&sim->state.vram, (uint32_t)(to - sim->state.vram.memory), bytes);
     else
@@ -294,7 +313,7 @@ static void move_units(ndsim *sim, unsigned index, uint64_t last_cycle)
     const bool counted_first = run.units == 1;
     const ndsim_dma_start start = (ndsim_dma_start)start_mode(channel->cnt);
     dma->last_channel = (uint8_t)index;
-    if (!counted_first && !copy_at_once(sim, &run))
+    if (!counted_first && !move_at_once(sim, &run))
         run.units = move_one_by_one(sim, &run, start_q8, cost_q8);
     channel->source += run.units * run.source_step;
     channel->destination += run.units * run.destination_step;

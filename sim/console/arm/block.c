@@ -55,7 +55,7 @@ void arm_forget_blocks(arm_core *core)
 {
     memset(core->buckets, 0, sizeof core->buckets);
     for (size_t i = 0; i < ARM_SHORTCUTS; i++)
-        core->shortcuts[i].watched = 0;
+        core->shortcuts[i].watched_lines = core->shortcuts[i].watched = 0;
     retire(arm_block_at(core, 0));
     core->pool_used_bytes = sizeof(arm_block) + sizeof(arm_op);
     core->last_branch = NULL;
@@ -64,12 +64,15 @@ void arm_forget_blocks(arm_core *core)
 
 void arm_drop_watched_blocks(arm_core *core, uint32_t address, const uint8_t *line)
 {
-    for (uint32_t *link = &arm_shortcut_for(core, address)->watched; *link;) {
+    arm_shortcut *entry = arm_shortcut_for(core, address);
+    entry->watched_lines = 0;
+    for (uint32_t *link = &entry->watched; *link;) {
         arm_block *block = arm_block_at(core, *link);
         if (block->line == line) {
             block->ops->run = end_chain;
             *link = block->next_watched;
         } else {
+            entry->watched_lines |= arm_line_bit(block->line);
             link = &block->next_watched;
         }
     }
@@ -129,10 +132,11 @@ static void make_ready(arm_core *core, uint32_t offset, arm_code_kind kind)
         block->ops->run = kind == ARM_CODE_COMPARED ? compare_first : end_chain;
         return;
     }
-    uint32_t *watched = &arm_shortcut_for(core, block->address)->watched;
+    arm_shortcut *entry = arm_shortcut_for(core, block->address);
     block->ops->run = block->first_handler;
-    block->next_watched = *watched;
-    *watched = offset;
+    block->next_watched = entry->watched;
+    entry->watched = offset;
+    entry->watched_lines |= arm_line_bit(block->line);
     arm_forget_shortcuts(core, block->address);
 }
 

@@ -139,8 +139,8 @@ typedef struct {
     uint64_t to_host; /* added to an address in the line, it gives the host's */
     uint32_t
         lines[ARM_SHORTCUT_KINDS]; /* its address for each kind that it serves, else all ones */
-    uint32_t watched; /* the first of a list: the ready blocks of any line with this entry */
-    uint64_t unused;
+    uint32_t watched;       /* the first of a list: the ready blocks of any line with this entry */
+    uint64_t watched_lines; /* arm_line_bit of each, to spare most walks of the list */
 } arm_shortcut;
 
 _Static_assert(sizeof(arm_shortcut) == ARM_LINE_BYTES, "see arm_shortcut_for");
@@ -337,14 +337,20 @@ ALWAYS_INLINE void arm_queue_write(arm_state *state, unsigned ticks)
     state->clock_ticks = max_u64(state->clock_ticks + full_ticks, empty_ticks) - full_ticks;
 }
 
+static inline uint64_t arm_line_bit(const uint8_t *line)
+{
+    return (uint64_t)1 << (uintptr_t)line / (ARM_SHORTCUTS * ARM_LINE_BYTES) % 64;
+}
+
 void arm_drop_watched_blocks(arm_core *core, uint32_t address, const uint8_t *line);
 
 /* For when a line that may be watched code is written, or leaves the cache. `byte` is the one at
  * `address`. Fetching a line ends its shortcuts, so the next write will come to the bus again. */
 static inline void arm_drop_code(arm_core *core, uint32_t address, const uint8_t *byte)
 {
-    if (arm_shortcut_for(core, address)->watched)
-        arm_drop_watched_blocks(core, address, byte - address % ARM_LINE_BYTES);
+    const uint8_t *line = byte - address % ARM_LINE_BYTES;
+    if (arm_shortcut_for(core, address)->watched_lines & arm_line_bit(line))
+        arm_drop_watched_blocks(core, address, line);
 }
 
 /* For when memory moves or its cost changes. */

@@ -59,11 +59,22 @@ static void write_data(arm_core *core, uint32_t address, ndsim_width width, bool
         return;
     }
     core->state.clock_ticks += wait_ticks(address, width, sequential);
+    arm_drop_code(core, address, bytes);
     if (region_of(address) == REGION_WRAM)
         arm_add_shortcut(core, ARM_WRITABLE, address, bytes);
     else
         arm_drop_code(&console_of(core)->cores[NDSIM_ARM9], address, bytes);
     store_sized(bytes, width, value);
+}
+
+/* No one else can write to its WRAM. But half of the shared WRAM repeats too soon for a line's
+ * mirrors to have one shortcut, which a fetch would end. */
+static arm_code_kind code_kind_at(const console_state *state, uint32_t line)
+{
+    const bool is_halved = state->wramcnt != WRAM_ALL_TO_ARM9 && state->wramcnt != WRAM_ALL_TO_ARM7;
+    const bool is_watched =
+        region_of(line) == REGION_ARM7_BIOS || (region_of(line) == REGION_WRAM && !is_halved);
+    return is_watched ? ARM_CODE_WATCHED : ARM_CODE_COMPARED;
 }
 
 static bool fetch(arm_core *core, uint32_t line, bool thumb, arm_code *code)
@@ -72,6 +83,7 @@ static bool fetch(arm_core *core, uint32_t line, bool thumb, arm_code *code)
     const unsigned next_ticks = TICKS_PER_BUS_CYCLE + wait_ticks(line, width, true);
     const unsigned first_ticks = TICKS_PER_BUS_CYCLE + wait_ticks(line, width, false);
     *code = (arm_code){.bytes = arm7_memory_at(console_of(core), line),
+                       .kind = code_kind_at(&console_of(core)->state, line),
                        .fetch_ticks = (uint16_t)next_ticks,
                        .jump_ticks = (uint16_t)(first_ticks + next_ticks)};
     return code->bytes != NULL;

@@ -411,7 +411,7 @@ static void bring_into_code_cache(arm_core *core, const arm9_page *page, uint32_
     use_memory_bus(core, line_ticks(page));
 }
 
-/* The ARM7 and DMA write to shared WRAM unseen. */
+/* DMA writes to shared WRAM unseen. */
 static arm_code_kind code_kind_of(const arm9_page *page)
 {
     if (page->route == ROUTE_TCM || region_of(page->tag) != REGION_WRAM)
