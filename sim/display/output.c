@@ -40,7 +40,7 @@ static void send_to_lcd(picture_line line, uint16_t master_bright, uint32_t *res
     }
 }
 
-static void show_line(const ndsim *sim, const line_inputs *inputs, const picture_row *layers,
+static void show_line(const ndsim *sim, const line_inputs *inputs, picture_line layers,
                       uint32_t *lcd_row)
 {
     const uint32_t dispcnt = inputs->registers.dispcnt;
@@ -60,7 +60,7 @@ static void show_line(const ndsim *sim, const line_inputs *inputs, const picture
         for (size_t i = 0; i < LINE_VECTORS; i++)
             store_colours(&raw, i, widen_2d_colours(load_v16(pixels + i * VECTOR_BYTES) & 0x7FFF));
     }
-    send_to_lcd(line_of(mode == DISPLAY_LAYERS ? layers : &raw), inputs->master_bright, lcd_row);
+    send_to_lcd(mode == DISPLAY_LAYERS ? layers : line_of(&raw), inputs->master_bright, lcd_row);
 }
 
 /* Capture keeps five bits a channel. */
@@ -143,12 +143,13 @@ void PER_ISA(draw_line)(ndsim *sim, const line_inputs *inputs, const capture_job
     if ((needs_layers && inputs->picture_version) || (captures_a && capture->a_is_3d))
         picture = sim_renderer_line(sim, inputs->line, inputs->latches.scroll_3d, &scrolled);
 
-    picture_row layers;
+    picture_line layers = {0};
+    picture_row composed;
     if (needs_layers)
-        PER_ISA(compose_layers)(sim, inputs, picture, &layers);
+        layers = PER_ISA(compose_layers)(sim, inputs, picture, &composed);
     /* In this order, because the bank on show may be the one that is captured to. */
     if (lcd_row)
-        show_line(sim, inputs, &layers, lcd_row);
+        show_line(sim, inputs, layers, lcd_row);
     if (capture)
-        capture_line(capture, capture->a_is_3d ? picture : line_of(&layers));
+        capture_line(capture, capture->a_is_3d ? picture : layers);
 }

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     layer layers[BG_COUNT + PRIORITY_COUNT]; /* back to front */
     unsigned count;
-    bool has_3d;
+    bool has_3d, picture_is_opaque;
     picture_line picture;
     const sprite_line *sprites;
     const uint8_t *palettes;
@@ -215,6 +215,8 @@ ALWAYS_INLINE void start_stack(const ndsim *sim, const line_inputs *inputs, pict
     const engine_id engine = (engine_id)inputs->engine;
     stack->count = 0;
     stack->has_3d = false;
+    stack->picture_is_opaque =
+        picture_is_opaque(&sim->state.renderer) && !inputs->latches.scroll_3d;
     stack->ink = 0;
     stack->picture = picture;
     stack->sprites = &sim->state.engines[engine].sprites;
@@ -270,9 +272,11 @@ ALWAYS_INLINE void fetch_layers(const ndsim *sim, const line_inputs *inputs, lay
 }
 
 /* A lone layer has nothing to compete with, and its token 0 is the backdrop's colour. */
-static void show_alone(const layer_stack *stack, picture_row *restrict colours)
+static picture_line show_alone(const layer_stack *stack, picture_row *restrict colours)
 {
     const picture_line picture = stack->picture;
+    if (stack->has_3d && stack->picture_is_opaque)
+        return picture;
     const uint16_t *tokens = stack->layers[0].tokens;
     const line_palette palette = palette_of(stack);
     const packed16 backdrop = look_up_tokens(&palette, splat16(0), splat16(0));
@@ -289,10 +293,11 @@ static void show_alone(const layer_stack *stack, picture_row *restrict colours)
             store_colours(colours, i,
                           look_up_tokens(&palette, load_v16(tokens + i * LANES16), splat16(-1)));
     }
+    return line_of(colours);
 }
 
-static void compose(const layer_stack *stack, const line_inputs *inputs,
-                    picture_row *restrict colours)
+static picture_line compose(const layer_stack *stack, const line_inputs *inputs,
+                            picture_row *restrict colours)
 {
     const engine_registers *registers = &inputs->registers;
     const colour_effect effect = bldcnt_effect(registers->bldcnt);
@@ -303,10 +308,8 @@ static void compose(const layer_stack *stack, const line_inputs *inputs,
         ((has_targets && effect == EFFECT_BLEND) || stack->has_3d || stack->sprites->has_blending);
 
     const bool has_windows = dispcnt_has_windows(registers->dispcnt);
-    if (stack->count == 1 && !has_windows && !blends && !fades) {
-        show_alone(stack, colours);
-        return;
-    }
+    if (stack->count == 1 && !has_windows && !blends && !fades)
+        return show_alone(stack, colours);
 
     vi16 allowed[LINE_VECTORS];
     pixel_plane top;
@@ -325,22 +328,23 @@ static void compose(const layer_stack *stack, const line_inputs *inputs,
     if (blends || fades) {
         apply_effects(stack, registers, has_windows ? allowed : NULL, &top, blends ? &second : NULL,
                       NULL, colours);
-        return;
+        return line_of(colours);
     }
     const line_palette palette = palette_of(stack);
     for (size_t i = 0; i < LINE_VECTORS; i++)
         store_colours(colours, i, look_up(stack, &palette, &top, i, splat16(-1)));
+    return line_of(colours);
 }
 
-void PER_ISA(compose_layers)(const ndsim *sim, const line_inputs *inputs, picture_line picture,
-                             picture_row *restrict colours)
+picture_line PER_ISA(compose_layers)(const ndsim *sim, const line_inputs *inputs,
+                                     picture_line picture, picture_row *restrict colours)
 {
     const engine_id engine = (engine_id)inputs->engine;
     if (!inputs->is_powered || inputs->latches.is_blanked) {
         const bool is_black = !inputs->is_powered && engine == ENGINE_A;
         for (int i = 0; i < LINE_VECTORS; i++)
             store_colours(colours, i, pack_colours(grey(is_black ? 0 : WHITE)));
-        return;
+        return line_of(colours);
     }
 
     layer_stack stack;
@@ -348,7 +352,7 @@ void PER_ISA(compose_layers)(const ndsim *sim, const line_inputs *inputs, pictur
     _Alignas(VECTOR_BYTES) uint16_t tokens[BG_COUNT][LINE_WITH_MARGINS];
     start_stack(sim, inputs, picture, &with_mosaic, &stack);
     fetch_layers(sim, inputs, &stack, tokens);
-    compose(&stack, inputs, colours);
+    return compose(&stack, inputs, colours);
 }
 
 void PER_ISA(work_out_layers)(const ndsim *sim, const line_inputs *inputs, picture_line picture,

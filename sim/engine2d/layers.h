@@ -207,9 +207,10 @@ void PER_ISA(apply_sprite_mosaic)(sprite_line *line, unsigned block_width);
 
 /* ---- Composing ------------------------------------------------------------------------------- */
 
-/* The engine's output, in 6-bit colours. `picture` is read only for a 3D layer. */
-void PER_ISA(compose_layers)(const ndsim *sim, const line_inputs *inputs, picture_line picture,
-                             picture_row *colours);
+/* The engine's output, in 6-bit colours. `picture` is read only for a 3D layer. Returns that, if it
+ * is all that shows, or else `colours`. */
+picture_line PER_ISA(compose_layers)(const ndsim *sim, const line_inputs *inputs,
+                                     picture_line picture, picture_row *colours);
 
 /* The LAYER_ bits, and WINDOW_EFFECTS, that each pixel may show. */
 void PER_ISA(draw_windows)(const line_inputs *inputs, const sprite_line *sprites, vi16 *allowed);

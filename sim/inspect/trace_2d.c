@@ -328,8 +328,8 @@ void ndsim_trace_pixel(const ndsim *sim, ndsim_engine engine, unsigned x, ndsim_
         work_out_line(pixel.sim, &pixel.inputs, &scrolled, &pixel.picture, &pixel.workings);
         trace_composition(&pixel, &trace->composition);
     }
-    PER_ISA(compose_layers)(sim, &pixel.inputs, pixel.picture, &composed);
-    trace->composed = colour_on(line_of(&composed), x);
+    trace->composed =
+        colour_on(PER_ISA(compose_layers)(sim, &pixel.inputs, pixel.picture, &composed), x);
 
     if (trace->route.engines[engine].mode == NDSIM_DISPLAY_VRAM) {
         trace->raw_at = in_shown_bank(&pixel, 0);

@@ -127,11 +127,17 @@ static polygon_edge *plan_polygon(planned_polygon *planned, const scene3d *scene
 /* A stable counting sort of `count` numbers by their keys. */
 static void sort_by(const uint16_t *keys, const uint16_t *from, uint16_t *to, unsigned count)
 {
-    uint16_t starts[SORT_BUCKETS + 1] = {0};
-    for (unsigned i = 0; i < count; i++)
-        starts[keys[from[i]] + 1]++;
-    for (unsigned key = 1; key < SORT_BUCKETS; key++)
-        starts[key] += starts[key - 1];
+    uint16_t starts[SORT_BUCKETS] = {0};
+    int32_t most = 0;
+    for (unsigned i = 0; i < count; i++) {
+        starts[keys[from[i]]]++;
+        most = max_i32(most, keys[from[i]]);
+    }
+    for (int32_t key = 0, total = 0; key <= most; key++) {
+        const int32_t with_key = starts[key];
+        starts[key] = (uint16_t)total;
+        total += with_key;
+    }
     for (unsigned i = 0; i < count; i++)
         to[starts[keys[from[i]]]++] = from[i];
 }

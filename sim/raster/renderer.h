@@ -82,6 +82,13 @@ typedef struct {
     _Alignas(64) uint8_t workspace[RASTER_WORKSPACE_BYTES]; /* laid out by each instruction set */
 } picture3d;
 
+/* Whether the picture can have no clear pixel. Nothing but fog lowers a pixel's alpha to 0. */
+static inline bool picture_is_opaque(const renderer3d *renderer)
+{
+    return polygon_alpha_of(renderer->latched.clear_color) != 0 &&
+           !(renderer->latched.disp3dcnt & (DISP3DCNT_CLEAR_IMAGE | DISP3DCNT_FOG));
+}
+
 /* `offset` counts from 0x04000000. */
 uint32_t sim_renderer_read(uint32_t offset);
 void sim_renderer_write(ndsim *sim, uint32_t offset, uint32_t value, uint32_t mask);

@@ -1,9 +1,17 @@
 /* Runs blocks, takes interrupts, and skips loops that only wait. */
 #include "console/arm/block.h"
 
-/* How often a running core looks whether it is in an idle loop, and how long that may be. The first
- * also bounds the stack, where a compiler does not turn calls in tail position into jumps. */
-enum { IDLE_CHECK_TICKS = 1024, MAX_IDLE_LOOP_BLOCKS = 8 };
+/* How often a running core looks whether it is in an idle loop, and how long that may be. Once it
+ * has worked for some lines, a few more ticks hardly change its load, and it looks less often. */
+enum {
+    IDLE_CHECK_TICKS = 1024,
+    LONG_WORK_TICKS = 16 * IDLE_CHECK_TICKS,
+    LONG_WORK_CHECK_TICKS = 4 * IDLE_CHECK_TICKS,
+    MAX_IDLE_LOOP_BLOCKS = 8,
+};
+
+/* This bounds the stack, where a compiler does not turn calls in tail position into jumps. */
+enum { MAX_CHAIN_TICKS = 1200 };
 
 /* A prime, so that samples do not keep step with a loop or a scanline. */
 enum { SAMPLE_TICKS = 499 };
@@ -62,8 +70,8 @@ static void run_to_deadline(arm_core *core)
 {
     const arm_state *state = &core->state;
     while (state->clock_ticks < core->deadline_ticks)
-        run_chain(core,
-                  core->sample ? core->sampled_ticks + state->idle_ticks + SAMPLE_TICKS : NEVER);
+        run_chain(core, core->sample ? core->sampled_ticks + state->idle_ticks + SAMPLE_TICKS
+                                     : state->clock_ticks + MAX_CHAIN_TICKS);
 }
 
 void arm_step(arm_core *core)
@@ -141,10 +149,14 @@ void arm_run(arm_core *core, uint64_t until_ticks)
     arm_state *state = &core->state;
     core->until_ticks = until_ticks;
     while (arm_can_run(core)) {
-        if (arm_irq_is_due(core))
+        const bool is_interrupted = arm_irq_is_due(core);
+        if (is_interrupted)
             arm_raise(core, ARM_IRQ);
-        core->deadline_ticks = min_u64(core->until_ticks, state->clock_ticks + IDLE_CHECK_TICKS);
-        if (watch_for_idle_loop(core)) {
+        const bool works_long = state->clock_ticks - state->woke_at_ticks > LONG_WORK_TICKS;
+        core->deadline_ticks =
+            min_u64(core->until_ticks,
+                    state->clock_ticks + (works_long ? LONG_WORK_CHECK_TICKS : IDLE_CHECK_TICKS));
+        if (!is_interrupted && watch_for_idle_loop(core)) {
             skip_idle_loop(core);
         } else if (core->acted || state->clock_ticks < core->deadline_ticks) {
             run_to_deadline(core);

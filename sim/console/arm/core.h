@@ -82,6 +82,7 @@ typedef struct {
     uint32_t other_r8_to_r12[5]; /* FIQ mode's, or while in that mode everyone else's */
     uint32_t resting_irq_sp;     /* the highest at any interrupt so far */
     uint64_t idle_since_ticks;   /* when the polling loop that is running was entered */
+    uint64_t woke_at_ticks;      /* when it was last halted or polling */
     uint64_t idle_ticks;         /* all the time spent halted or polling */
 } arm_state;
 
@@ -221,7 +222,7 @@ static inline void arm_idle_until(arm_core *core, uint64_t ticks)
 {
     if (ticks > core->state.clock_ticks) {
         core->state.idle_ticks += ticks - core->state.clock_ticks;
-        core->state.clock_ticks = ticks;
+        core->state.clock_ticks = core->state.woke_at_ticks = ticks;
     }
 }
 
