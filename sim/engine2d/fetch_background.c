@@ -11,18 +11,28 @@ typedef struct {
 } line_tiles;
 
 ALWAYS_INLINE tile_row fetch_tiles(const line_tiles *tiles, uint32_t base_bytes, region memory,
-                                   bool is_8bpp, bool has_flips, uint16_t *tokens)
+                                   bool is_8bpp, bool has_flips, bool has_palettes,
+                                   uint16_t *tokens)
 {
     tile_row all = {0};
 #pragma GCC unroll 3
     for (size_t i = 0; i < LINE_TILES; i++) {
-        const tile_row row = fetch_tile_row(
-            region_at(memory, base_bytes + tiles->rows[i] * (is_8bpp ? 8U : 4U)), is_8bpp,
-            has_flips && bit_is_set(tiles->entries[i], ENTRY_FLIP_X), tiles->palette_tokens[i]);
+        const tile_row row =
+            fetch_tile_row(region_at(memory, base_bytes + tiles->rows[i] * (is_8bpp ? 8U : 4U)),
+                           is_8bpp, has_flips && bit_is_set(tiles->entries[i], ENTRY_FLIP_X),
+                           has_palettes ? tiles->palette_tokens[i] : 0);
         memcpy(tokens + i * 8, &row, sizeof row);
         all |= row;
     }
     return all;
+}
+
+ALWAYS_INLINE tile_row fetch_any_tiles(const line_tiles *tiles, uint32_t base_bytes, region memory,
+                                       bool is_8bpp, bool has_flips, bool has_palettes,
+                                       uint16_t *tokens)
+{
+    return has_flips ? fetch_tiles(tiles, base_bytes, memory, is_8bpp, true, has_palettes, tokens)
+                     : fetch_tiles(tiles, base_bytes, memory, is_8bpp, false, has_palettes, tokens);
 }
 
 /* Most lines of a text console are one blank tile. */
@@ -70,14 +80,12 @@ static uint16_t fetch_text(const background *bg, region memory, uint32_t x, uint
     const uint32_t base = bg->tile_base_bytes;
     tile_row all;
     tokens -= x % 8;
-    if (bg->kind == BG_TEXT_8BPP && has_flips)
-        all = fetch_tiles(&tiles, base, memory, true, true, tokens);
-    else if (bg->kind == BG_TEXT_8BPP)
-        all = fetch_tiles(&tiles, base, memory, true, false, tokens);
-    else if (has_flips)
-        all = fetch_tiles(&tiles, base, memory, false, true, tokens);
+    if (bg->kind == BG_TEXT_4BPP)
+        all = fetch_any_tiles(&tiles, base, memory, false, has_flips, true, tokens);
+    else if (bg->palette_step)
+        all = fetch_any_tiles(&tiles, base, memory, true, has_flips, true, tokens);
     else
-        all = fetch_tiles(&tiles, base, memory, false, false, tokens);
+        all = fetch_any_tiles(&tiles, base, memory, true, has_flips, false, tokens);
     const uint32_t pair = (uint32_t)or_of_lanes((quad)all);
     return (uint16_t)(pair | pair >> 16);
 }

@@ -145,7 +145,7 @@ ALWAYS_INLINE tile_row fetch_tile_row(const uint8_t *row, bool is_8bpp, bool fli
         const tile_row h = (tile_row)(words){flipped ? raw << 16 | raw >> 16 : raw, 0, 0, 0};
         indexes = SHUFFLE(tile_row, h, h, 0, 0, 0, 0, 1, 1, 1, 1) * to_top[flipped] >> 12;
     }
-    return (indexes + palette_token) & ~(tile_row)(indexes == 0);
+    return indexes + (palette_token & ~(tile_row)(indexes == 0));
 }
 
 /* A direct colour is its own token if its alpha bit is set. */

@@ -154,6 +154,8 @@ ALWAYS_INLINE bool execute(ndsim *sim, gx_command command, uint32_t parameter)
     } else if (command == GX_COLOR) {
         collect(gx, GX_COLOR, &parameter);
         gx->colour = unpack_colour5(parameter);
+    } else if (command == GX_END_VTXS) {
+        collect(gx, GX_END_VTXS, &parameter);
     } else {
         return execute_other(sim, command, parameter);
     }

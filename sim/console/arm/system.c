@@ -8,23 +8,17 @@ enum { MODE_32_BIT = 0x10, CONTROL_BITS = ARM_PSR_MODE | ARM_PSR_NO_FIQ | ARM_PS
 
 static arm_bank bank_of(uint32_t psr)
 {
-    switch (psr & ARM_PSR_MODE) {
-    case ARM_MODE_FIQ:
-        return ARM_BANK_FIQ;
-    case ARM_MODE_IRQ:
-        return ARM_BANK_IRQ;
-    case ARM_MODE_SUPERVISOR:
-        return ARM_BANK_SUPERVISOR;
-    case ARM_MODE_ABORT:
-        return ARM_BANK_ABORT;
-    case ARM_MODE_UNDEFINED:
-        return ARM_BANK_UNDEFINED;
-    default:
-        return ARM_BANK_USER;
-    }
+    static const uint8_t banks[ARM_PSR_MODE + 1] = {
+        [ARM_MODE_FIQ] = ARM_BANK_FIQ,
+        [ARM_MODE_IRQ] = ARM_BANK_IRQ,
+        [ARM_MODE_SUPERVISOR] = ARM_BANK_SUPERVISOR,
+        [ARM_MODE_ABORT] = ARM_BANK_ABORT,
+        [ARM_MODE_UNDEFINED] = ARM_BANK_UNDEFINED,
+    };
+    return (arm_bank)banks[psr & ARM_PSR_MODE];
 }
 
-static void switch_bank(arm_state *state, arm_bank from, arm_bank to)
+ALWAYS_INLINE void switch_bank(arm_state *state, arm_bank from, arm_bank to)
 {
     state->banks[from].sp = state->r[ARM_SP];
     state->banks[from].lr = state->r[ARM_LR];
@@ -54,16 +48,22 @@ uint32_t arm_cpsr(const arm_state *state)
            (state->next & 1 ? ARM_PSR_THUMB : 0);
 }
 
-void arm_set_cpsr(arm_core *core, uint32_t cpsr)
+/* All of CPSR but N, Z, C, V and T. */
+ALWAYS_INLINE void set_control(arm_core *core, uint32_t cpsr)
 {
     arm_state *state = &core->state;
     const uint32_t control =
         (cpsr & (CONTROL_BITS | (core->is_arm9 ? ARM_PSR_SATURATED : 0))) | MODE_32_BIT;
     switch_bank(state, bank_of(state->control), bank_of(control));
-    set_flags(&state->flags, cpsr);
     state->control = control;
     core->acted = true;
     arm_set_irq_line(core, core->irq_line);
+}
+
+void arm_set_cpsr(arm_core *core, uint32_t cpsr)
+{
+    set_flags(&core->state.flags, cpsr);
+    set_control(core, cpsr);
 }
 
 uint32_t *arm_spsr(arm_state *state)
@@ -98,7 +98,7 @@ void arm_raise(arm_core *core, arm_exception exception)
 
     const uint32_t cpsr = arm_cpsr(state);
     const uint32_t thumb = state->next & 1;
-    arm_set_cpsr(core, merge_bits(cpsr, entries[exception].mode, ARM_PSR_MODE) | ARM_PSR_NO_IRQ);
+    set_control(core, merge_bits(cpsr, entries[exception].mode, ARM_PSR_MODE) | ARM_PSR_NO_IRQ);
     *arm_spsr(state) = cpsr;
     state->r[ARM_LR] = state->next - thumb + entries[exception].link_bytes[thumb];
     state->next = state->vector_base + exception;
@@ -133,13 +133,16 @@ static uint32_t run_msr(arm_core *core, const arm_op *op)
     const bool privileged = (core->state.control & ARM_PSR_MODE) != ARM_MODE_USER;
     const uint32_t mask = (bit_is_set(op->options, 3) ? 0xFF000000 : 0) |
                           (bit_is_set(op->options, 0) && privileged ? 0xFF : 0);
-    const uint32_t psr =
-        merge_bits(current_psr(core, op), arm_operand_of(core, op, ARM_EITHER), mask);
+    const uint32_t operand = arm_operand_of(core, op, ARM_EITHER);
     arm_enter_bus(core, op);
-    if (op->options & USES_SPSR)
+    if (op->options & USES_SPSR) {
+        const uint32_t psr = merge_bits(current_psr(core, op), operand, mask);
         *arm_spsr(&core->state) = psr;
-    else
-        arm_set_cpsr(core, psr);
+    } else {
+        if (bit_is_set(mask, N_BIT))
+            set_flags(&core->state.flags, operand);
+        set_control(core, merge_bits(core->state.control, operand, mask));
+    }
     return arm_continue_after_bus(core, op);
 }
 
