@@ -128,7 +128,7 @@ uint32_t ndsim_write(ndsim *sim, uint32_t address, ndsim_width width, uint32_t v
 ndsim_vram_span ndsim_vram_span_at(ndsim *sim, uint32_t address, bool for_writing)
 {
     vram_state *vram = &sim->state.vram;
-    const uint32_t bytes = for_writing ? DIRTY_BLOCK_BYTES : PAGE_BYTES;
+    const uint32_t bytes = for_writing ? DIRTY_BLOCK_BYTES : NDSIM_VRAM_SPAN_MAX_BYTES;
     address -= address % bytes;
     uint8_t *memory = vram_sole_byte(vram, address);
     /* A probe hears of every write, and an alarm sees only those before it. */
@@ -140,10 +140,16 @@ ndsim_vram_span ndsim_vram_span_at(ndsim *sim, uint32_t address, bool for_writin
     return (ndsim_vram_span){address, bytes, memory};
 }
 
-uint32_t ndsim_read_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width)
+/* ndsim_advance_to, mostly without the call. */
+ALWAYS_INLINE void advance_to(ndsim *sim, uint64_t cycle)
 {
     if (!advance_quietly(sim, cycle))
         ndsim_advance_to(sim, cycle);
+}
+
+uint32_t ndsim_read_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width)
+{
+    advance_to(sim, cycle);
     return sim_bus_read(sim, address, width);
 }
 
@@ -156,8 +162,7 @@ static void tell_signals_changed(const ndsim *sim)
 NEVER_INLINE void advance_and_write(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width,
                                     uint32_t value)
 {
-    if (!advance_quietly(sim, cycle))
-        ndsim_advance_to(sim, cycle);
+    advance_to(sim, cycle);
     write_for_driver(sim, address, width, value);
     if (area_of(address) == AREA_IO)
         tell_signals_changed(sim);

@@ -36,3 +36,6 @@ add_library(ndsim_console STATIC
 add_library(ndsim::console ALIAS ndsim_console)
 target_include_directories(ndsim_console PRIVATE ..)
 target_link_libraries(ndsim_console PUBLIC ndsim::sim PRIVATE m)
+if(NDSIM_SANITIZE) # all the pairs, made of the same steps, would take minutes to compile
+  target_compile_definitions(ndsim_console PRIVATE ARM_FEW_PAIRS)
+endif()

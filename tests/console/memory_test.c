@@ -206,6 +206,32 @@ static void code_that_rewrites_itself_runs(void **state)
     assert_int_equal(rig_cpu(self, NDSIM_ARM9)->r[0], 5 + 4 + 3 + 2 + 1);
 }
 
+/* Each access but the first could be served from where the one before it went. */
+static void vram_accesses_follow_the_banks(void **state)
+{
+    const uint32_t code[] = {
+        0xE3A0051A, /* mov r0, #0x06800000 */
+        0xE3A01301, /* mov r1, #0x04000000 */
+        0xE3A02080, /* mov r2, #0x80 */
+        0xE5C12240, /* strb r2, [r1, #0x240]: bank A to LCDC */
+        0xE5802000, /* str r2, [r0] */
+        0xE5802004, /* str r2, [r0, #4] */
+        0xE5C02005, /* strb r2, [r0, #5], which VRAM ignores */
+        0xE5903000, /* ldr r3, [r0] */
+        0xE5903004, /* ldr r3, [r0, #4] */
+        0xE5C11240, /* strb r1, [r1, #0x240]: off */
+        0xE5904004, /* ldr r4, [r0, #4] */
+        0xE5802008, /* str r2, [r0, #8] */
+        0xE5C12240, /* strb r2, [r1, #0x240] */
+        0xE5905008, /* ldr r5, [r0, #8] */
+    };
+    const rig *self = *state;
+    rig_run(self, NDSIM_ARM9, code, COUNT_OF(code));
+    assert_int_equal(rig_cpu(self, NDSIM_ARM9)->r[3], 0x80);
+    assert_int_equal(rig_cpu(self, NDSIM_ARM9)->r[4], 0);
+    assert_int_equal(rig_cpu(self, NDSIM_ARM9)->r[5], 0);
+}
+
 /* Unicorn does not do these as the DS's processors do. */
 static void odd_loads_differ_by_processor(void **state)
 {
@@ -244,6 +270,7 @@ int main(void)
         RIG_TEST(wramcnt_deals_out_the_halves),
         RIG_TEST(changed_code_runs_whoever_changed_it),
         RIG_TEST(code_that_rewrites_itself_runs),
+        RIG_TEST(vram_accesses_follow_the_banks),
         RIG_TEST(odd_loads_differ_by_processor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

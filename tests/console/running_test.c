@@ -50,6 +50,26 @@ static void a_crash_is_reported_with_its_place(void **state)
     }
 }
 
+/* Its two halves are one op if they share a line, and two if not. */
+static void a_thumb_call_returns_wherever_it_lies(void **state)
+{
+    enum { NOP = 0x46C0, BL_PREFIX = 0xF000, BL_16_BYTES_ON = 0xF808, B_ITSELF = 0xE7FE };
+    enum { ADD_1_TO_R0 = 0x3001, BX_LR = 0x4770 };
+    const rig *self = *state;
+    for (uint32_t nops = 0; nops <= ARM_LINE_BYTES / 2; nops++) {
+        const uint32_t start = RIG_DATA + 0x100 * nops, call = start + 2 * nops;
+        for (uint32_t address = start; address < call; address += 2)
+            store16(rig_ram(self, address), NOP);
+        memcpy(rig_ram(self, call), (uint16_t[]){BL_PREFIX, BL_16_BYTES_ON, B_ITSELF}, 6);
+        memcpy(rig_ram(self, call + 4 + 16), (uint16_t[]){ADD_1_TO_R0, BX_LR}, 4);
+        rig_cpu(self, NDSIM_ARM9)->r[0] = 0;
+        rig_cpu(self, NDSIM_ARM9)->next = start | 1;
+        rig_wait(self, NDSIM_LINE_CYCLES);
+        assert_int_equal(rig_cpu(self, NDSIM_ARM9)->r[0], 1);
+        assert_int_equal(ndsim_console_pc(self->console, NDSIM_ARM9), call + 4);
+    }
+}
+
 static void the_programs_own_handler_runs_after_a_crash(void **state)
 {
     enum { VECTOR = 0x027FFD9C };
@@ -183,6 +203,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crash_is_reported_with_its_place),
+        RIG_TEST(a_thumb_call_returns_wherever_it_lies),
         RIG_TEST(the_programs_own_handler_runs_after_a_crash),
         RIG_TEST(thumb_calls_link_and_exchange),
         RIG_TEST(a_polling_loop_is_skipped_and_ends_on_time),

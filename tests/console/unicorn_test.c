@@ -1,7 +1,7 @@
 /* Runs seeded random code on our interpreter and on Unicorn, and compares registers and memory.
  * Set NDSIM_ARM_SEED to try other code. Encodings whose effect the architecture leaves open, and
  * unaligned accesses, are left out: there the DS differs from Unicorn. */
-#include "console/arm/core.h"
+#include "console/arm/shortcuts.h"
 #include "support/unit.h"
 
 #include <stdio.h>

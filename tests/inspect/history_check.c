@@ -118,12 +118,20 @@ pixel_history explain_script(const char *script, uint32_t frame, uint8_t x, uint
     return history;
 }
 
+static const history_fact *fact_named(const history_note *note, const char *name)
+{
+    for (size_t i = 0; i < note->fact_count; i++)
+        if (strcmp(note->facts[i].name, name) == 0)
+            return &note->facts[i];
+    return NULL;
+}
+
 const history_note *find_note(const pixel_history *history, const char *kind, const char *fact,
                               const char *word)
 {
     for (const history_note *note = history->notes; note < history->notes + history->note_count;
          note++) {
-        const history_fact *found = fact ? history_note_fact(note, fact) : NULL;
+        const history_fact *found = fact ? fact_named(note, fact) : NULL;
         if (strcmp(note->kind, kind) == 0 &&
             (!fact || (found && found->word && strcmp(found->word, word) == 0)))
             return note;

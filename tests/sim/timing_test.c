@@ -5,6 +5,7 @@
 enum {
     RAM = NDSIM_MAIN_RAM_ADDRESS,
     DMA_FIXED_DESTINATION = 2 << 21,
+    DMA_FIXED_SOURCE = 2 << 23,
     DMA_REPEAT = 1 << 25,
     DMA_WORDS = 1 << 26,
     DMA_AT_VBLANK = 1 << 27,
@@ -131,6 +132,22 @@ static void overlapping_dma_copies_unit_by_unit(void **state)
     assert_int_equal(read16(sim, RAM + 100), 0x7777);
 }
 
+static void a_fixed_source_fills_just_its_units(void **state)
+{
+    enum { DMA3FILL = 0x040000EC, TARGET = RAM + 0x3FF2 }; /* it crosses a page */
+    ndsim *sim = *state;
+    write32(sim, DMA3FILL, 0x11223344);
+    start_dma(sim, 3, DMA3FILL + 2, TARGET, DMA_FIXED_SOURCE | 11);
+    for (int unit = -1; unit <= 11; unit++)
+        assert_int_equal(read16(sim, TARGET + 2 * unit), unit >= 0 && unit < 11 ? 0x1122 : 0);
+
+    write32(sim, RAM, 0x55667788);
+    start_dma(sim, 3, RAM, RAM + 0x100, DMA_FIXED_SOURCE | DMA_WORDS | 5);
+    for (int unit = -1; unit <= 5; unit++)
+        assert_int_equal(read32(sim, RAM + 0x100 + 4 * unit),
+                         unit >= 0 && unit < 5 ? 0x55667788 : 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -142,6 +159,7 @@ int main(void)
         MACHINE_TEST(repeating_dma_runs_on_its_lines),
         MACHINE_TEST(a_lower_channel_interrupts_a_higher),
         MACHINE_TEST(overlapping_dma_copies_unit_by_unit),
+        MACHINE_TEST(a_fixed_source_fills_just_its_units),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

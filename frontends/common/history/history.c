@@ -40,14 +40,6 @@ void pixel_history_free(pixel_history *history)
     *history = (pixel_history){0};
 }
 
-const history_fact *history_note_fact(const history_note *note, const char *name)
-{
-    for (size_t i = 0; i < note->fact_count; i++)
-        if (strcmp(note->facts[i].name, name) == 0)
-            return &note->facts[i];
-    return NULL;
-}
-
 /* ---- Text ------------------------------------------------------------------------------------ */
 
 /* The length of the word at `text`. A list of numbers in brackets is one word. */

@@ -95,9 +95,6 @@ typedef struct {
 
 void pixel_history_free(pixel_history *history);
 
-/* The fact of that name, or NULL. */
-const history_fact *history_note_fact(const history_note *note, const char *name);
-
 /* Both append to `out`. Text is indented by depth and wrapped at `columns`, or not if that is 0. */
 void pixel_history_text(const pixel_history *history, unsigned columns, buffer *out);
 void pixel_history_json(const pixel_history *history, buffer *out);

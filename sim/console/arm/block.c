@@ -18,7 +18,7 @@ static const arm_block *block_starting_with(const arm_op *op)
 
 static uint32_t end_chain(arm_core *core, const arm_op *op)
 {
-    return core->current = block_starting_with(op)->address;
+    return core->current = (uint32_t)block_starting_with(op)->address;
 }
 
 /* Only a branch gets to a retired block. */
@@ -47,7 +47,7 @@ static uint32_t compare_first(arm_core *core, const arm_op *op)
 /* Whatever is linked to it will look for its target again. */
 static void retire(arm_block *block)
 {
-    block->address = 2; /* of neither ARM nor Thumb code */
+    block->address = ARM_RETIRED;
     block->ops->run = end_chain_at_target;
 }
 
@@ -98,14 +98,14 @@ static uint32_t take_from_bucket(arm_core *core, uint32_t address)
 static void put_first_in_bucket(arm_core *core, uint32_t offset)
 {
     arm_block *block = arm_block_at(core, offset);
-    block->next_in_bucket = *arm_bucket_for(core, block->address);
-    *arm_bucket_for(core, block->address) = offset;
+    block->next_in_bucket = *arm_bucket_for(core, (uint32_t)block->address);
+    *arm_bucket_for(core, (uint32_t)block->address) = offset;
 }
 
 /* The rest of the line may be variables, which are free to change. */
 static bool instructions_match(const arm_block *block, const uint8_t *line)
 {
-    const unsigned start = (block->address & ~1U) % ARM_LINE_BYTES;
+    const unsigned start = ((uint32_t)block->address & ~1U) % ARM_LINE_BYTES;
     return memcmp(block->decoded_from + start, line + start, block->end_offset - start) == 0;
 }
 
@@ -132,12 +132,12 @@ static void make_ready(arm_core *core, uint32_t offset, arm_code_kind kind)
         block->ops->run = kind == ARM_CODE_COMPARED ? compare_first : end_chain;
         return;
     }
-    arm_shortcut *entry = arm_shortcut_for(core, block->address);
+    arm_shortcut *entry = arm_shortcut_for(core, (uint32_t)block->address);
     block->ops->run = block->first_handler;
     block->next_watched = entry->watched;
     entry->watched = offset;
     entry->watched_lines |= arm_line_bit(block->line);
-    arm_forget_shortcuts(core, block->address);
+    arm_forget_shortcuts(core, (uint32_t)block->address);
 }
 
 /* Fetches through the bus. Returns 0 for a prefetch abort. */
@@ -163,8 +163,11 @@ NEVER_INLINE uint32_t fetch_block(arm_core *core, uint32_t address)
 const arm_block *arm_find_block(arm_core *core, uint32_t address)
 {
     uint32_t offset = *arm_bucket_for(core, address);
-    while (offset && arm_block_at(core, offset)->address != address)
-        offset = arm_block_at(core, offset)->next_in_bucket;
+    if (arm_block_at(core, offset)->address != address) {
+        offset = take_from_bucket(core, address);
+        if (offset)
+            put_first_in_bucket(core, offset); /* where a jump looks */
+    }
     const arm_block *block = arm_block_at(core, offset);
     if (!offset || block->ops->run == end_chain ||
         (block->ops->run == compare_first && !line_is_unchanged(block)))

@@ -7,13 +7,16 @@
 
 #include "console/arm/op.h"
 
+/* The address of a block that is used no more. No jump can name it. */
+#define ARM_RETIRED UINT64_MAX
+
 typedef struct {
     uint8_t decoded_from[ARM_LINE_BYTES];
     const uint8_t *line;
     arm_handler *first_handler; /* the first op's own */
     uint32_t end_offset;        /* in the line */
     uint32_t next_in_bucket, next_watched;
-    uint32_t address;
+    uint64_t address; /* or ARM_RETIRED */
     arm_op ops[];
 } arm_block;
 

@@ -10,12 +10,12 @@ ALWAYS_INLINE void move_words_one_by_one(arm_core *core, uint32_t list, uint32_t
     for (bool sequential = false; list != 0; sequential = true) {
         uint32_t *reg = &core->state.r[lowest_bit(list)];
         charge_later_words(core, sequential);
-        uint8_t *in_window;
         const arm_shortcut *shortcut = arm_shortcut_for(core, address);
-        if (serves_word(shortcut, address, is_load))
-            move_word(reg, arm_shortcut_to(shortcut, address), is_load);
-        else if ((in_window = arm_reach_window(core, is_load, address, NDSIM_BITS_32, sequential)))
-            move_word(reg, in_window, is_load);
+        uint8_t *memory = serves_word(shortcut, address, is_load)
+                              ? arm_shortcut_to(shortcut, address)
+                              : arm_reach_window(core, is_load, address, NDSIM_BITS_32, sequential);
+        if (memory)
+            move_word(reg, memory, is_load);
         else if (is_load)
             *reg = core->bus.read(core, address, NDSIM_BITS_32, sequential);
         else
@@ -62,9 +62,14 @@ uint32_t arm_stm_on_bus(arm_core *core, const arm_op *op)
 
 /* ---- Decoding -------------------------------------------------------------------------------- */
 
+static unsigned last_in(uint32_t list)
+{
+    return bit_length(list >> 1);
+}
+
 static list_shape shape_of(uint32_t list)
 {
-    const uint32_t before_last = list ^ 1U << (bit_length(list) - 1);
+    const uint32_t before_last = list ^ 1U << last_in(list);
     if (before_last == 0)
         return LIST_OF_ONE;
     const uint32_t run = before_last >> lowest_bit(before_last);
@@ -84,8 +89,7 @@ static void emit(arm_decoder *d, bool is_load, arm_op op)
         op.run = is_load ? arm_ldm_on_bus : arm_stm_on_bus;
     } else {
         op.run = handlers[shape_of(list)][is_load];
-        op.value |= lowest_bit(list) << FIRST_REGISTER_SHIFT | (bit_length(list) - 1)
-                                                                   << LAST_REGISTER_SHIFT;
+        op.value |= lowest_bit(list) << FIRST_REGISTER_SHIFT | last_in(list) << LAST_REGISTER_SHIFT;
     }
     if (!is_load && bit_is_set(op.value, ARM_PC))
         arm_emit_constant(d, ARM_PC, d->pc + (d->address & 1 ? 2 : 4));

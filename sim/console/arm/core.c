@@ -20,6 +20,7 @@ void arm_forget_memory_map(arm_core *core)
 {
     for (uint32_t i = 0; i < ARM_SHORTCUTS; i++)
         arm_forget_shortcuts(core, i * ARM_LINE_BYTES);
+    arm_close_windows(core);
     arm_forget_blocks(core);
 }
 

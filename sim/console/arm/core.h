@@ -138,8 +138,8 @@ typedef enum {
 /* As long as a line, so that an address's own bits are the offset of its entry. */
 typedef struct {
     uint64_t to_host; /* added to an address in the line, it gives the host's */
-    uint32_t
-        lines[ARM_SHORTCUT_KINDS]; /* its address for each kind that it serves, else all ones */
+    /* Its address for each kind that it serves, else all ones. */
+    uint32_t lines[ARM_SHORTCUT_KINDS];
     uint32_t watched;       /* the first of a list: the ready blocks of any line with this entry */
     uint64_t watched_lines; /* arm_line_bit of each, to spare most walks of the list */
 } arm_shortcut;
@@ -151,8 +151,8 @@ _Static_assert(sizeof(arm_shortcut) == ARM_LINE_BYTES, "see arm_shortcut_for");
 typedef struct {
     uint32_t address, bytes; /* 0 bytes if it is closed */
     uint8_t *memory;
-    uint8_t ticks[2]
-                 [2]; /* on the bus, by whether an access is sequential and whether it is a word */
+    /* On the bus, by whether an access is sequential and whether it is a word. */
+    uint8_t ticks[2][2];
 } arm_window;
 
 typedef struct arm_op arm_op;
@@ -162,7 +162,7 @@ struct arm_core {
     arm_state state;
     uint64_t until_ticks;    /* when arm_run returns */
     uint64_t deadline_ticks; /* when it next looks up from the code; 0 is at once */
-    uint64_t chain_ticks;    /* until when a block leads straight to the next; no later than that */
+    uint64_t chain_ticks;    /* until when a block leads straight to the next; never later */
     uint32_t current;        /* the instruction that is using the bus; otherwise state.next */
     uint32_t abort_address;
     uint32_t cycle_ticks; /* of this core's own clock */
@@ -180,9 +180,8 @@ struct arm_core {
 
     arm_window windows[2]; /* by whether it is for loads */
     arm_shortcut shortcuts[ARM_SHORTCUTS];
-    uint8_t
-        buffered_ticks[2]; /* how long ARM_BUFFERED takes for less than a word, and for a word */
-    bool bus_is_held;      /* as of the slice's start or the last write to a register */
+    uint8_t buffered_ticks[2]; /* of ARM_BUFFERED, for less than a word and for a word */
+    bool bus_is_held;          /* as of the slice's start or the last write to a register */
 
     /* A block is known by its offset in the pool. At 0 is one that is never ready to run. */
     uint32_t buckets[1 << ARM_BLOCK_BUCKET_BITS];
@@ -278,80 +277,6 @@ static inline uint32_t arm_line_of(uint32_t address)
 static inline uint32_t arm_line_tag(uint32_t address)
 {
     return address | (ARM_LINE_BYTES - 1);
-}
-
-/* The only entry that could serve `address`. */
-ALWAYS_INLINE arm_shortcut *arm_shortcut_for(arm_core *core, uint32_t address)
-{
-    uint8_t *moved_core = (uint8_t *)core + (address & (ARM_SHORTCUTS - 1) * ARM_LINE_BYTES);
-    HIDE_VALUE(moved_core); /* so that the rest is left to the addressing mode */
-    return (arm_shortcut *)(moved_core + offsetof(arm_core, shortcuts));
-}
-
-static inline void arm_forget_shortcuts(arm_core *core, uint32_t address)
-{
-    arm_shortcut *shortcut = arm_shortcut_for(core, address);
-    memset(shortcut->lines, 0xFF, sizeof shortcut->lines);
-}
-
-/* `byte` is the one at `address`. */
-static inline void arm_add_shortcut(arm_core *core, arm_shortcut_kind kind, uint32_t address,
-                                    uint8_t *byte)
-{
-    arm_shortcut *shortcut = arm_shortcut_for(core, address);
-    if (shortcut->to_host != (uintptr_t)byte - address)
-        arm_forget_shortcuts(core, address);
-    shortcut->to_host = (uintptr_t)byte - address;
-    shortcut->lines[kind] = arm_line_of(address);
-}
-
-static inline void arm_close_windows(arm_core *core)
-{
-    core->windows[false].bytes = core->windows[true].bytes = 0;
-}
-
-static inline void arm_drain_write_buffer(arm_state *state)
-{
-    state->clock_ticks = max_u64(state->clock_ticks, state->write_buffer_empty_ticks);
-}
-
-/* Charges an access that starts on a bus cycle. The instruction has paid for its first tick. */
-static inline void arm_charge_bus(arm_state *state, unsigned ticks)
-{
-    state->clock_ticks = state->clock_ticks - state->clock_ticks % TICKS_PER_BUS_CYCLE + ticks;
-}
-
-/* Whether an access now would come too late for this run. */
-static inline bool arm_access_is_late(const arm_core *core)
-{
-    return arm_cycle(&core->state) * TICKS_PER_BUS_CYCLE >= core->until_ticks;
-}
-
-/* The core goes on while the write buffer works, unless that is full: it holds about eight
- * separate stores. */
-ALWAYS_INLINE void arm_queue_write(arm_state *state, unsigned ticks)
-{
-    const uint64_t full_ticks = 8 * 9 * TICKS_PER_BUS_CYCLE;
-    const uint64_t empty_ticks =
-        max_u64(state->write_buffer_empty_ticks, state->clock_ticks) + ticks;
-    state->write_buffer_empty_ticks = empty_ticks;
-    state->clock_ticks = max_u64(state->clock_ticks + full_ticks, empty_ticks) - full_ticks;
-}
-
-static inline uint64_t arm_line_bit(const uint8_t *line)
-{
-    return (uint64_t)1 << (uintptr_t)line / (ARM_SHORTCUTS * ARM_LINE_BYTES) % 64;
-}
-
-void arm_drop_watched_blocks(arm_core *core, uint32_t address, const uint8_t *line);
-
-/* For when a line that may be watched code is written, or leaves the cache. `byte` is the one at
- * `address`. Fetching a line ends its shortcuts, so the next write will come to the bus again. */
-static inline void arm_drop_code(arm_core *core, uint32_t address, const uint8_t *byte)
-{
-    const uint8_t *line = byte - address % ARM_LINE_BYTES;
-    if (arm_shortcut_for(core, address)->watched_lines & arm_line_bit(line))
-        arm_drop_watched_blocks(core, address, line);
 }
 
 /* For when memory moves or its cost changes. */

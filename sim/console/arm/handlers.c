@@ -31,28 +31,29 @@ ARM_TRANSFER_STEPS(DEFINE_STEP)
 
 /* ---- Pairs ----------------------------------------------------------------------------------- */
 
-/* An op costs far less than the jump to its handler, which a host predicts badly if it has many
+/* An op costs little more than the jump to its handler, which a host predicts badly if it has many
  * targets. A handler for two ops halves the jumps, and leaves each with few targets. These are the
  * ops that compiled programs run most. */
 /* clang-format off */
-#define FIRSTS(X, argument) \
-    X(argument, mov_constant) X(argument, mov_register) X(argument, movs_constant) \
-    X(argument, movs_register) X(argument, add_constant) X(argument, add_register) \
-    X(argument, adds_constant) X(argument, adds_register) X(argument, sub_constant) \
-    X(argument, sub_register) X(argument, subs_constant) X(argument, cmps_constant) \
-    X(argument, cmps_register) X(argument, tsts_register) X(argument, and_register) \
-    X(argument, orr_register) X(argument, lsl_constant) X(argument, lsls_constant) \
-    X(argument, lsr_constant) X(argument, asr_constant) X(argument, muls) \
-    X(argument, ldr_constant) X(argument, ldrh_constant) X(argument, ldrb_constant) \
-    X(argument, ldrb_register) X(argument, str_constant) X(argument, strh_constant) \
-    X(argument, strb_constant) X(argument, ldm) X(argument, ldm_one) \
-    X(argument, stm) X(argument, beq) X(argument, bne) \
-    X(argument, if_eq) X(argument, if_ne) X(argument, if_cs) \
-    X(argument, if_cc) X(argument, ldrsh_register) X(argument, subs_register)
-#define SECONDS(X, argument) FIRSTS(X, argument) \
-    X(argument, b) X(argument, bl) X(argument, bx) X(argument, bcs) \
-    X(argument, bcc) X(argument, bhi) X(argument, bls) X(argument, bge) \
-    X(argument, blt) X(argument, bgt) X(argument, ble)
+#ifdef ARM_FEW_PAIRS
+#define FIRSTS(X, a) X(a, mov_constant) X(a, cmps_constant) X(a, ldr_constant) X(a, beq) X(a, if_eq)
+#else
+#define FIRSTS(X, a) \
+    X(a, mov_constant) X(a, mov_register) X(a, movs_constant) X(a, movs_register) \
+    X(a, add_constant) X(a, add_register) X(a, adds_constant) X(a, adds_register) \
+    X(a, sub_constant) X(a, sub_register) X(a, subs_constant) X(a, subs_register) \
+    X(a, cmps_constant) X(a, cmps_register) X(a, tsts_register) \
+    X(a, and_register) X(a, orr_register) X(a, muls) \
+    X(a, lsl_constant) X(a, lsls_constant) X(a, lsr_constant) X(a, asr_constant) \
+    X(a, ldr_constant) X(a, ldrh_constant) X(a, ldrb_constant) \
+    X(a, ldrb_register) X(a, ldrsh_register) \
+    X(a, str_constant) X(a, strh_constant) X(a, strb_constant) \
+    X(a, ldm) X(a, ldm_one) X(a, stm) \
+    X(a, beq) X(a, bne) X(a, if_eq) X(a, if_ne) X(a, if_cs) X(a, if_cc)
+#endif
+#define SECONDS(X, a) FIRSTS(X, a) \
+    X(a, b) X(a, bl) X(a, bx) \
+    X(a, bcs) X(a, bcc) X(a, bhi) X(a, bls) X(a, bge) X(a, blt) X(a, bgt) X(a, ble)
 /* clang-format on */
 
 /* A macro is not expanded within itself, so the inner list is put off until RESCAN. */

@@ -4,7 +4,7 @@
 #ifndef SIM_CONSOLE_ARM_OP_H
 #define SIM_CONSOLE_ARM_OP_H
 
-#include "console/arm/core.h"
+#include "console/arm/shortcuts.h"
 
 /* Runs `op`, the rest of its block, and any blocks chained to that. Returns the address of the next
  * instruction. */
@@ -48,13 +48,11 @@ ALWAYS_INLINE uint32_t arm_operand_of(const arm_core *core, const arm_op *op, ar
     X(chosen_name##_register, otherwise, step, argument, ARM_REGISTER, true)
 
 typedef arm_handler *const arm_handler_table[2][2]; /* by form and choice */
-#define ARM_HANDLER_TABLE(name, chosen_name)                                                       \
-    {                                                                                              \
-        {arm_##name##_constant, arm_##chosen_name##_constant},                                     \
-        {                                                                                          \
-            arm_##name##_register, arm_##chosen_name##_register                                    \
-        }                                                                                          \
-    }
+/* clang-format off */
+#define ARM_HANDLER_TABLE(name, chosen_name) \
+    {{arm_##name##_constant, arm_##chosen_name##_constant}, \
+     {arm_##name##_register, arm_##chosen_name##_register}}
+/* clang-format on */
 
 ALWAYS_INLINE uint32_t arm_run_op(arm_core *core, const arm_op *op)
 {
@@ -90,43 +88,6 @@ ALWAYS_INLINE uint32_t arm_continue_after_bus(arm_core *core, const arm_op *op)
         return op[1].address;
     core->state.clock_ticks -= op->ticks;
     return arm_continue(core, op);
-}
-
-/* Whether the entry serves this kind of access, and `address` is aligned. */
-ALWAYS_INLINE bool arm_shortcut_serves(const arm_shortcut *shortcut, arm_shortcut_kind kind,
-                                       uint32_t address, ndsim_width width)
-{
-    const uint32_t line_and_skew = address & ~(uint32_t)(ARM_LINE_BYTES - width);
-    return __builtin_expect(shortcut->lines[kind] == line_and_skew, true);
-}
-
-ALWAYS_INLINE uint8_t *arm_shortcut_to(const arm_shortcut *shortcut, uint32_t address)
-{
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer would lie outside its array */
-    return (uint8_t *)(uintptr_t)(shortcut->to_host + address);
-}
-
-ALWAYS_INLINE bool arm_is_in_window(const arm_core *core, bool is_load, uint32_t address,
-                                    ndsim_width width)
-{
-    const arm_window *window = &core->windows[is_load];
-    return address - window->address < window->bytes && address % width == 0 &&
-           (is_load || width != NDSIM_BITS_8);
-}
-
-/* Charges an access, with the clock exact, and returns its memory; or NULL if no window serves it.
- */
-ALWAYS_INLINE uint8_t *arm_reach_window(arm_core *core, bool is_load, uint32_t address,
-                                        ndsim_width width, bool sequential)
-{
-    const arm_window *window = &core->windows[is_load];
-    if (!arm_is_in_window(core, is_load, address, width))
-        return NULL;
-    arm_drain_write_buffer(&core->state);
-    if (arm_access_is_late(core))
-        return NULL;
-    arm_charge_bus(&core->state, window->ticks[sequential][width == NDSIM_BITS_32]);
-    return window->memory + (address - window->address);
 }
 
 ALWAYS_INLINE uint32_t arm_rotate_right(uint32_t value, unsigned bits)

@@ -39,6 +39,9 @@ typedef struct {
     uint8_t *memory;
 } ndsim_vram_span;
 
+/* A span is aligned to its size, so it lies within one region of the protection unit. */
+enum { NDSIM_VRAM_SPAN_MAX_BYTES = 4096 };
+
 ndsim_vram_span ndsim_vram_span_at(ndsim *sim, uint32_t address, bool for_writing);
 
 /* Sets these bits in IF. */

@@ -1,0 +1,120 @@
+/* The ways to memory that do without a call to the bus, and the costs that they share with it. None
+ * changes what a program computes or how long that takes. */
+#ifndef SIM_CONSOLE_ARM_SHORTCUTS_H
+#define SIM_CONSOLE_ARM_SHORTCUTS_H
+
+#include "console/arm/core.h"
+
+/* ---- Lines ----------------------------------------------------------------------------------- */
+
+/* The only entry that could serve `address`. */
+ALWAYS_INLINE arm_shortcut *arm_shortcut_for(arm_core *core, uint32_t address)
+{
+    uint8_t *moved_core = (uint8_t *)core + (address & (ARM_SHORTCUTS - 1) * ARM_LINE_BYTES);
+    HIDE_VALUE(moved_core); /* so that the rest is left to the addressing mode */
+    return (arm_shortcut *)(moved_core + offsetof(arm_core, shortcuts));
+}
+
+static inline void arm_forget_shortcuts(arm_core *core, uint32_t address)
+{
+    arm_shortcut *shortcut = arm_shortcut_for(core, address);
+    memset(shortcut->lines, 0xFF, sizeof shortcut->lines);
+}
+
+/* `byte` is the one at `address`. */
+static inline void arm_add_shortcut(arm_core *core, arm_shortcut_kind kind, uint32_t address,
+                                    const uint8_t *byte)
+{
+    arm_shortcut *shortcut = arm_shortcut_for(core, address);
+    if (shortcut->to_host != (uintptr_t)byte - address)
+        arm_forget_shortcuts(core, address);
+    shortcut->to_host = (uintptr_t)byte - address;
+    shortcut->lines[kind] = arm_line_of(address);
+}
+
+/* Whether the entry serves this kind of access, and `address` is aligned. */
+ALWAYS_INLINE bool arm_shortcut_serves(const arm_shortcut *shortcut, arm_shortcut_kind kind,
+                                       uint32_t address, ndsim_width width)
+{
+    const uint32_t line_and_skew = address & ~(uint32_t)(ARM_LINE_BYTES - width);
+    return __builtin_expect(shortcut->lines[kind] == line_and_skew, true);
+}
+
+ALWAYS_INLINE uint8_t *arm_shortcut_to(const arm_shortcut *shortcut, uint32_t address)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer would lie outside its array */
+    return (uint8_t *)(uintptr_t)(shortcut->to_host + address);
+}
+
+/* ---- Watched code ---------------------------------------------------------------------------- */
+
+static inline uint64_t arm_line_bit(const uint8_t *line)
+{
+    return (uint64_t)1 << (uintptr_t)line / (ARM_SHORTCUTS * ARM_LINE_BYTES) % 64;
+}
+
+void arm_drop_watched_blocks(arm_core *core, uint32_t address, const uint8_t *line);
+
+/* For when a line that may be watched code is written, or leaves the cache. `byte` is the one at
+ * `address`. Fetching a line ends its shortcuts, so the next write will come to the bus again. */
+static inline void arm_drop_code(arm_core *core, uint32_t address, const uint8_t *byte)
+{
+    const uint8_t *line = byte - address % ARM_LINE_BYTES;
+    if (arm_shortcut_for(core, address)->watched_lines & arm_line_bit(line))
+        arm_drop_watched_blocks(core, address, line);
+}
+
+/* ---- The ARM9's costs ------------------------------------------------------------------------ */
+
+static inline void arm_drain_write_buffer(arm_state *state)
+{
+    state->clock_ticks = max_u64(state->clock_ticks, state->write_buffer_empty_ticks);
+}
+
+/* Charges an access that starts on a bus cycle. The instruction has paid for its first tick. */
+static inline void arm_charge_bus(arm_state *state, unsigned ticks)
+{
+    state->clock_ticks = state->clock_ticks - state->clock_ticks % TICKS_PER_BUS_CYCLE + ticks;
+}
+
+/* Whether an access now would come too late for this run. */
+static inline bool arm_access_is_late(const arm_core *core)
+{
+    return arm_cycle(&core->state) * TICKS_PER_BUS_CYCLE >= core->until_ticks;
+}
+
+/* The core goes on while the write buffer works, unless that is full: it holds about eight
+ * separate stores. */
+ALWAYS_INLINE void arm_queue_write(arm_state *state, unsigned ticks)
+{
+    const uint64_t full_ticks = 8 * 9 * TICKS_PER_BUS_CYCLE;
+    const uint64_t empty_ticks =
+        max_u64(state->write_buffer_empty_ticks, state->clock_ticks) + ticks;
+    state->write_buffer_empty_ticks = empty_ticks;
+    state->clock_ticks = max_u64(state->clock_ticks + full_ticks, empty_ticks) - full_ticks;
+}
+
+/* ---- Windows --------------------------------------------------------------------------------- */
+
+static inline void arm_close_windows(arm_core *core)
+{
+    core->windows[false].bytes = core->windows[true].bytes = 0;
+}
+
+/* Charges an access, with the clock exact, and returns its memory; or NULL if no window serves it.
+ */
+ALWAYS_INLINE uint8_t *arm_reach_window(arm_core *core, bool is_load, uint32_t address,
+                                        ndsim_width width, bool sequential)
+{
+    const arm_window *window = &core->windows[is_load];
+    if (address - window->address >= window->bytes || address % width != 0 ||
+        (!is_load && width == NDSIM_BITS_8))
+        return NULL;
+    arm_drain_write_buffer(&core->state);
+    if (arm_access_is_late(core))
+        return NULL;
+    arm_charge_bus(&core->state, window->ticks[sequential][width == NDSIM_BITS_32]);
+    return window->memory + (address - window->address);
+}
+
+#endif
