@@ -1,5 +1,7 @@
 #include "check/report.h"
 
+#include "common/text.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -16,11 +18,6 @@ finding_source locate_finding(const finding *found, const driver_source *source)
     /* A function that has saved LR may keep anything in it. */
     const bool is_call = caller.function != place.function && (caller.file || !place.file);
     return (finding_source){place, is_call ? caller : (code_location){0}};
-}
-
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 static void report_finding(const finding *found, const driver_source *source, buffer *text)

@@ -82,4 +82,10 @@ typedef bool statement_parser(void *context, text_span statement, uint32_t line,
 bool parse_statements(const char *name, const void *bytes, size_t size, statement_parser *parse,
                       void *context, error_message *error);
 
+/* The ending of a regular noun, for so many. */
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 #endif

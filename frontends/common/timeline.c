@@ -1,6 +1,7 @@
 #include "common/timeline.h"
 
 #include "common/registers/registers.h"
+#include "common/text.h"
 
 #include <nrt/registers.h>
 
@@ -219,11 +220,6 @@ const char *timeline_kind_name(timeline_kind kind)
         [TIMELINE_SWAP] = "3D swap",         [TIMELINE_FINDING] = "Finding",
     };
     return names[kind];
-}
-
-static const char *plural(uint32_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 static void describe_interrupt(uint32_t bits, timeline_text *text)

@@ -1,5 +1,6 @@
 /* Each hint is a guess at what went wrong, and is given only if it accounts for every pixel that
  * it speaks of. The hint about timing needs other frames, and is in case_run.c. */
+#include "common/text.h"
 #include "golden/compare.h"
 
 #include <stdlib.h>
@@ -86,7 +87,7 @@ static void describe_distance(int distance, const char *negative, const char *po
                               buffer *text)
 {
     if (distance)
-        buffer_printf(text, " %d pixel%s %s", abs(distance), abs(distance) == 1 ? "" : "s",
+        buffer_printf(text, " %d pixel%s %s", abs(distance), plural(abs(distance)),
                       distance < 0 ? negative : positive);
 }
 

@@ -1,6 +1,7 @@
 #include "cli/check/report_json.h"
 #include "cli/check/trace.h"
 #include "cli/run_request.h"
+#include "common/text.h"
 
 #include <stdio.h>
 
@@ -66,7 +67,7 @@ static bool print_text(const check_outcome *outcome, error_message *error)
     report_budgets(&outcome->budgets, &text);
     const size_t count = outcome->findings.count;
     if (count)
-        buffer_printf(&text, "\n%zu finding%s", count, count == 1 ? "" : "s");
+        buffer_printf(&text, "\n%zu finding%s", count, plural(count));
     else
         buffer_printf(&text, "\nNo findings");
     if (outcome->allowed.count)

@@ -1,6 +1,7 @@
 #include "cli/modes/report.h"
 
 #include "cli/json.h"
+#include "common/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -56,7 +57,7 @@ static cell label(const mode_result *any, table_row row)
     if (labels[row])
         return cell_of("%s", labels[row]);
     uint32_t frames = any->stalls[row - ROW_FIRST_STALL].frames;
-    return cell_of("Stall of %u frame%s", frames, frames == 1 ? "" : "s");
+    return cell_of("Stall of %u frame%s", frames, plural(frames));
 }
 
 static cell stall_cell(stall_result stall)

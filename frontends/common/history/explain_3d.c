@@ -1,6 +1,7 @@
 /* A pixel of the 3D picture: the polygons that reach it, their colours, and the passes after them.
  */
 #include "common/history/inquiry.h"
+#include "common/text.h"
 
 #include <nrt/gx_commands.h>
 
@@ -338,7 +339,7 @@ static void explain_scene(branch parent)
     }
     const unsigned polygons = ndsim_inspect_scene(machine_of(parent)).polygons;
     const branch self = add_note(parent, "scene", HISTORY_PLAIN, "The scene has %u polygon%s",
-                                 polygons, polygons == 1 ? "" : "s");
+                                 polygons, plural(polygons));
     add_fact(self, "polygons", polygons);
     for (unsigned fate = NDSIM_POLYGON_OUTSIDE_VIEW; fate < POLYGON_FATES; fate++)
         if (scene->counts[fate])

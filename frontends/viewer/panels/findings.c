@@ -1,3 +1,4 @@
+#include "common/text.h"
 #include "viewer/panels/panel.h"
 
 #include <inttypes.h>
@@ -33,7 +34,7 @@ static bool draw_finding(const panel *self, box *list, const finding *found)
     ui_label(view, &row, inked(TEXT_STRONG, COLOUR_RED), rule->name);
     ui_text(view, row, aligned(TEXT_MUTED, ALIGN_RIGHT),
             "%" PRIu64 " %s%s, first at frame %" PRIu64 ", line %u", found->count,
-            count_unit_name(rule->unit), found->count == 1 ? "" : "s", frame_at(found->cycle),
+            count_unit_name(rule->unit), plural(found->count), frame_at(found->cycle),
             line_at(found->cycle));
     const box labels = cut_left(&rest, LABEL_WIDTH, GAP);
     for (const finding_part *part = parts; part < end; part++) {

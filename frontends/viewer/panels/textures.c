@@ -1,3 +1,4 @@
+#include "common/text.h"
 #include "viewer/panels/panel.h"
 
 enum { COLUMNS = 4, ROWS = 3, CAPTION_HEIGHT = 3 * 17 };
@@ -48,7 +49,7 @@ static bool draw_texture(panel *self, box area, const texture_use *use)
     ui_text(view, cut_top(&caption, CAPTION_HEIGHT / 3, 0), TEXT_SMALL, "%s",
             describe_location(self->sim, NDSIM_REGION_TEXTURE, texture->offset).text);
     ui_text(view, caption, TEXT_SMALL, "%s, %u polygon%s", phrase_of_bytes(texture->bytes).text,
-            use->polygon_count, use->polygon_count == 1 ? "" : "s");
+            use->polygon_count, plural(use->polygon_count));
 
     ndsim_draw_texture(self->sim, use->first_polygon, self->scratch);
     const canvas picture = ui_picture(view, rest, self->scratch, texture->width, texture->height);

@@ -1,3 +1,4 @@
+#include "common/text.h"
 #include "viewer/panels/panel.h"
 
 enum {
@@ -133,7 +134,7 @@ static void draw_details(const panel *self, box area, const tile_sheet *sheet, i
     decode_tile(self, sheet, tile, pixels);
     rest = ui_card(view, area, phrase_of("Tile %u", sheet->first_number + tile).text);
     ui_picture(view, cut_top(&rest, rest.width, GAP), pixels, 8, 8);
-    ui_fact(view, &rest, "Used", "%u time%s", sheet->uses[tile], sheet->uses[tile] == 1 ? "" : "s");
+    ui_fact(view, &rest, "Used", "%u time%s", sheet->uses[tile], plural(sheet->uses[tile]));
     ui_fact(view, &rest, "At", "%s",
             describe_location(self->sim, sheet->region, tile_offset(sheet, tile)).text);
     const ndsim_palette palette = sheet->palettes[tile];

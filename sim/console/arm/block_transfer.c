@@ -11,9 +11,10 @@ ALWAYS_INLINE void move_words_one_by_one(arm_core *core, uint32_t list, uint32_t
         uint32_t *reg = &core->state.r[lowest_bit(list)];
         charge_later_words(core, sequential);
         const arm_shortcut *shortcut = arm_shortcut_for(core, address);
-        uint8_t *memory = serves_word(shortcut, address, is_load)
-                              ? arm_shortcut_to(shortcut, address)
-                              : arm_reach_window(core, is_load, address, NDSIM_BITS_32, sequential);
+        uint8_t *memory =
+            serves_word(shortcut, address, is_load)
+                ? arm_shortcut_to(shortcut, address)
+                : arm_reach_at_a_cost(core, is_load, address, NDSIM_BITS_32, sequential);
         if (memory)
             move_word(reg, memory, is_load);
         else if (is_load)

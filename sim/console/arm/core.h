@@ -146,13 +146,17 @@ typedef struct {
 
 _Static_assert(sizeof(arm_shortcut) == ARM_LINE_BYTES, "see arm_shortcut_for");
 
+/* Time on the bus, by whether an access is sequential and whether it is a word. */
+typedef struct {
+    uint8_t ticks[2][2];
+} arm_costs;
+
 /* The bus may also open a window on memory that costs time, one for loads and one for stores of
  * more than a byte. It serves until `until_ticks`, if it is not closed before. */
 typedef struct {
     uint32_t address, bytes; /* 0 bytes if it is closed */
     uint8_t *memory;
-    /* On the bus, by whether an access is sequential and whether it is a word. */
-    uint8_t ticks[2][2];
+    arm_costs costs;
 } arm_window;
 
 typedef struct arm_op arm_op;
@@ -180,8 +184,8 @@ struct arm_core {
 
     arm_window windows[2]; /* by whether it is for loads */
     arm_shortcut shortcuts[ARM_SHORTCUTS];
-    uint8_t buffered_ticks[2]; /* of ARM_BUFFERED, for less than a word and for a word */
-    bool bus_is_held;          /* as of the slice's start or the last write to a register */
+    arm_costs buffered_costs; /* of every ARM_BUFFERED line */
+    bool bus_is_held;         /* as of the slice's start or the last write to a register */
 
     /* A block is known by its offset in the pool. At 0 is one that is never ready to run. */
     uint32_t buckets[1 << ARM_BLOCK_BUCKET_BITS];

@@ -66,6 +66,11 @@ static inline void arm_drop_code(arm_core *core, uint32_t address, const uint8_t
 
 /* ---- The ARM9's costs ------------------------------------------------------------------------ */
 
+ALWAYS_INLINE unsigned arm_access_ticks(const arm_costs *costs, ndsim_width width, bool sequential)
+{
+    return costs->ticks[sequential][width == NDSIM_BITS_32];
+}
+
 static inline void arm_drain_write_buffer(arm_state *state)
 {
     state->clock_ticks = max_u64(state->clock_ticks, state->write_buffer_empty_ticks);
@@ -113,8 +118,20 @@ ALWAYS_INLINE uint8_t *arm_reach_window(arm_core *core, bool is_load, uint32_t a
     arm_drain_write_buffer(&core->state);
     if (arm_access_is_late(core))
         return NULL;
-    arm_charge_bus(&core->state, window->ticks[sequential][width == NDSIM_BITS_32]);
+    arm_charge_bus(&core->state, arm_access_ticks(&window->costs, width, sequential));
     return window->memory + (address - window->address);
+}
+
+/* The same, or through the write buffer, by which programs fill memory that is not in the cache. */
+ALWAYS_INLINE uint8_t *arm_reach_at_a_cost(arm_core *core, bool is_load, uint32_t address,
+                                           ndsim_width width, bool sequential)
+{
+    const arm_shortcut *shortcut = arm_shortcut_for(core, address);
+    if (is_load || !arm_shortcut_serves(shortcut, ARM_BUFFERED, address, width) ||
+        core->bus_is_held)
+        return arm_reach_window(core, is_load, address, width, sequential);
+    arm_queue_write(&core->state, arm_access_ticks(&core->buffered_costs, width, sequential));
+    return arm_shortcut_to(shortcut, address);
 }
 
 #endif

@@ -48,26 +48,13 @@ ALWAYS_INLINE uint32_t run_on_bus(arm_core *core, const arm_op *op, uint32_t add
     return arm_continue_after_bus(core, op);
 }
 
-/* Filling memory that is not in the cache, and using VRAM, are common enough to do without the bus.
- * Charges the access and returns its memory, or NULL. */
-ALWAYS_INLINE uint8_t *reach_without_bus(arm_core *core, uint32_t address, unsigned kind)
-{
-    const ndsim_width width = kind & WIDTH;
-    const arm_shortcut *shortcut = arm_shortcut_for(core, address);
-    if ((kind & LOADS) || !arm_shortcut_serves(shortcut, ARM_BUFFERED, address, width) ||
-        core->bus_is_held)
-        return arm_reach_window(core, kind & LOADS, address, width, false);
-    arm_queue_write(&core->state, core->buffered_ticks[width == NDSIM_BITS_32]);
-    return arm_shortcut_to(shortcut, address);
-}
-
 ALWAYS_INLINE uint32_t run_at_a_cost(arm_core *core, const arm_op *op, unsigned kind,
                                      uint32_t on_bus(arm_core *, const arm_op *, uint32_t))
 {
     const uint32_t address = address_of(core, op);
     const uint64_t block_ticks = op->ticks;
     core->state.clock_ticks += block_ticks;
-    uint8_t *memory = reach_without_bus(core, address, kind);
+    uint8_t *memory = arm_reach_at_a_cost(core, kind & LOADS, address, kind & WIDTH, false);
     core->state.clock_ticks -= block_ticks;
     if (!memory)
         return on_bus(core, op, address);

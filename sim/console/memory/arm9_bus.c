@@ -80,7 +80,7 @@ NEVER_INLINE void describe_page(ndsim_console *console, arm9_access access, uint
         for (int word = 0; word < 2; word++) {
             const ndsim_width width = word ? NDSIM_BITS_32 : NDSIM_BITS_16;
             const uint32_t cycles = ndsim_access_cycles(address, width, sequential);
-            page->ticks[sequential][word] = (uint8_t)(cycles * TICKS_PER_BUS_CYCLE);
+            page->costs.ticks[sequential][word] = (uint8_t)(cycles * TICKS_PER_BUS_CYCLE);
         }
     }
 }
@@ -110,7 +110,7 @@ const uint8_t *arm9_memory_at(ndsim_console *console, uint32_t address)
 
 static unsigned access_ticks(const arm9_page *page, ndsim_width width, bool sequential)
 {
-    return page->ticks[sequential][width == NDSIM_BITS_32];
+    return arm_access_ticks(&page->costs, width, sequential);
 }
 
 /* One burst. From main RAM it saves the extra cycle that a single data access takes there. */
@@ -224,10 +224,8 @@ static void open_window(arm_core *core, const arm9_page *page, bool is_load, uin
 {
     if (region_of(address) != REGION_VRAM)
         return;
-    arm_window *window = &core->windows[is_load];
     const ndsim_vram_span span = ndsim_vram_span_at(console_of(core)->sim, address, !is_load);
-    *window = (arm_window){.address = span.address, .bytes = span.bytes, .memory = span.memory};
-    memcpy(window->ticks, page->ticks, sizeof window->ticks);
+    core->windows[is_load] = (arm_window){span.address, span.bytes, span.memory, page->costs};
 }
 
 /* ---- Data ------------------------------------------------------------------------------------ */
@@ -345,7 +343,7 @@ NEVER_INLINE void write_anywhere(arm_core *core, uint32_t address, ndsim_width w
         use_write_buffer(core, ticks);
         if (region_of(address) == REGION_MAIN_RAM) {
             arm_add_shortcut(core, ARM_BUFFERED, address, bytes);
-            memcpy(core->buffered_ticks, page->ticks[0], sizeof core->buffered_ticks);
+            core->buffered_costs = page->costs;
         }
     }
     if (is_watched)

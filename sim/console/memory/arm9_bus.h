@@ -20,8 +20,8 @@ typedef enum {
 typedef struct {
     uint32_t tag; /* the page's last address, or 0 */
     arm9_route route;
-    uint8_t *bytes;      /* NULL for ROUTE_MACHINE */
-    uint8_t ticks[2][2]; /* on the bus, by whether it is sequential and whether it is a word */
+    uint8_t *bytes; /* NULL for ROUTE_MACHINE */
+    arm_costs costs;
 } arm9_page;
 
 typedef enum { ARM9_READ, ARM9_WRITE, ARM9_FETCH, ARM9_ACCESS_KINDS } arm9_access;
