@@ -28,16 +28,14 @@ function(ndsim_add_kernels isa)
     inspect/layer_fetches.c inspect/survey.c)
   target_include_directories(ndsim_sim_${isa} PRIVATE include .)
   target_compile_definitions(ndsim_sim_${isa} PRIVATE SIM_ISA=${isa})
-  target_compile_options(ndsim_sim_${isa} PRIVATE ${sim_options} "${ARGN}")
+  target_compile_options(ndsim_sim_${isa} PRIVATE ${sim_options} ${ARGN})
   target_sources(ndsim_sim PRIVATE $<TARGET_OBJECTS:ndsim_sim_${isa}>)
 endfunction()
 
 ndsim_add_kernels(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
-  # Under most other tunings gcc builds each vector constant from a register, inside the loops.
-  # This one's own prefetches and string instructions only slow things down.
-  set(gcc_tuning -mtune=amdfam10 -fno-prefetch-loop-arrays -mstringop-strategy=libcall)
-  ndsim_add_kernels(avx2 -mavx2 -mbmi -mbmi2 "$<$<C_COMPILER_ID:GNU>:${gcc_tuning}>")
+  # Under its generic tuning gcc copies rows of pixels with string instructions, which start slowly.
+  ndsim_add_kernels(avx2 -mavx2 -mbmi -mbmi2 $<$<C_COMPILER_ID:GNU>:-mtune=znver2>)
   target_compile_definitions(ndsim_sim PRIVATE SIM_HAS_AVX2)
 endif()
 
