@@ -140,16 +140,9 @@ ndsim_vram_span ndsim_vram_span_at(ndsim *sim, uint32_t address, bool for_writin
     return (ndsim_vram_span){address, bytes, memory};
 }
 
-/* ndsim_advance_to, mostly without the call. */
-ALWAYS_INLINE void advance_to(ndsim *sim, uint64_t cycle)
-{
-    if (!advance_quietly(sim, cycle))
-        ndsim_advance_to(sim, cycle);
-}
-
 uint32_t ndsim_read_at(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width)
 {
-    advance_to(sim, cycle);
+    ndsim_advance_to(sim, cycle);
     return sim_bus_read(sim, address, width);
 }
 
@@ -162,7 +155,7 @@ static void tell_signals_changed(const ndsim *sim)
 NEVER_INLINE void advance_and_write(ndsim *sim, uint64_t cycle, uint32_t address, ndsim_width width,
                                     uint32_t value)
 {
-    advance_to(sim, cycle);
+    ndsim_advance_to(sim, cycle);
     write_for_driver(sim, address, width, value);
     if (area_of(address) == AREA_IO)
         tell_signals_changed(sim);

@@ -12,7 +12,7 @@ static void copy_part(uint8_t *page, const vram_state *vram, page_set sources, s
     const uint8_t *first_page = vram->memory + offset;
     uint8_t merged[PAGE_BYTES];
     const uint8_t *from = merged;
-    if (sources && !(sources & (sources - 1))) {
+    if (is_one_page(sources)) {
         from = first_page + (size_t)lowest_bit(sources) * PAGE_BYTES;
     } else {
         memset(merged, 0, bytes);

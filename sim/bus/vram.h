@@ -55,6 +55,11 @@ enum { VRAMCNT_ENABLE = 1 << 7 };
 
 typedef uint64_t page_set; /* bit n: physical page n */
 
+static inline bool is_one_page(page_set pages)
+{
+    return pages && !(pages & (pages - 1));
+}
+
 /* The 2D engines and the rasteriser each keep a flat copy of their regions (views.h). */
 typedef enum { READER_2D, READER_3D, READER_COUNT } vram_reader;
 
@@ -134,7 +139,7 @@ static inline void vram_write(vram_state *vram, uint32_t address, unsigned bytes
 static inline uint8_t *vram_sole_byte(vram_state *vram, uint32_t address)
 {
     const page_set pages = vram->sources[vram_page_at(address)];
-    if (!pages || (pages & (pages - 1)))
+    if (!is_one_page(pages))
         return NULL;
     return &vram->memory[lowest_bit(pages) * PAGE_BYTES + address % PAGE_BYTES];
 }

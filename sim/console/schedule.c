@@ -32,14 +32,9 @@ void console_run_arm7(ndsim_console *console, uint64_t cycle)
     }
 }
 
-ALWAYS_INLINE void finish_slice(ndsim_console *console, uint64_t end)
+static void finish_slice(ndsim_console *console, uint64_t end)
 {
-    arm_core *arm7 = &console->cores[NDSIM_ARM7];
-    if (arm7->state.halted && end < console->state.arm7.next_event_cycle &&
-        arm_cycle(&arm7->state) <= end)
-        arm_idle_until(arm7, end * TICKS_PER_BUS_CYCLE); /* as it mostly does */
-    else
-        console_run_arm7(console, end);
+    console_run_arm7(console, end);
     ndsim_advance_to(console->sim, end);
     if (card_is_busy(&console->state.card))
         card_run_events(console, NDSIM_ARM9, ndsim_now(console->sim));

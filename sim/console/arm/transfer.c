@@ -22,16 +22,6 @@ ALWAYS_INLINE void store_to_bus(arm_core *core, uint32_t address, unsigned kind,
     core->bus.write(core, address & ~(width - 1U), width, false, value & mask_of_bytes(width));
 }
 
-ALWAYS_INLINE uint32_t indexed_base(const arm_core *core, const arm_op *op)
-{
-    return core->state.r[op->rn] + arm_operand_of(core, op, ARM_EITHER);
-}
-
-ALWAYS_INLINE uint32_t address_of(const arm_core *core, const arm_op *op)
-{
-    return op->options & POST_INDEXED ? core->state.r[op->rn] : indexed_base(core, op);
-}
-
 ALWAYS_INLINE uint32_t run_on_bus(arm_core *core, const arm_op *op, uint32_t address, unsigned kind)
 {
     uint32_t *r = core->state.r;
@@ -42,7 +32,7 @@ ALWAYS_INLINE uint32_t run_on_bus(arm_core *core, const arm_op *op, uint32_t add
     else
         store_to_bus(core, address, kind, r[op->rd]);
     if (!core->aborted && (op->options & WRITES_BACK))
-        r[op->rn] = indexed_base(core, op);
+        r[op->rn] = indexed_base(core, op, ARM_EITHER);
     if (!core->aborted && (kind & LOADS))
         r[op->rd] = loaded;
     return arm_continue_after_bus(core, op);
@@ -51,14 +41,15 @@ ALWAYS_INLINE uint32_t run_on_bus(arm_core *core, const arm_op *op, uint32_t add
 ALWAYS_INLINE uint32_t run_at_a_cost(arm_core *core, const arm_op *op, unsigned kind,
                                      uint32_t on_bus(arm_core *, const arm_op *, uint32_t))
 {
-    const uint32_t address = address_of(core, op);
+    const uint32_t address = address_of(core, op, ARM_EITHER, true);
     const uint64_t block_ticks = op->ticks;
     core->state.clock_ticks += block_ticks;
     uint8_t *memory = arm_reach_at_a_cost(core, kind & LOADS, address, kind & WIDTH, false);
     core->state.clock_ticks -= block_ticks;
     if (!memory)
         return on_bus(core, op, address);
-    finish_transfer(core, op, memory, kind, op->options & WRITES_BACK, indexed_base(core, op));
+    finish_transfer(core, op, memory, kind, op->options & WRITES_BACK,
+                    indexed_base(core, op, ARM_EITHER));
     return arm_continue(core, op);
 }
 

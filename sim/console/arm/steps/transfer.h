@@ -29,6 +29,18 @@ ALWAYS_INLINE uint32_t extend(uint32_t value, unsigned kind)
     return kind & IS_SIGNED ? (uint32_t)signed_field(value, 0, 8 * (kind & WIDTH)) : value;
 }
 
+ALWAYS_INLINE uint32_t indexed_base(const arm_core *core, const arm_op *op, arm_operand_form form)
+{
+    return core->state.r[op->rn] + arm_operand_of(core, op, form);
+}
+
+ALWAYS_INLINE uint32_t address_of(const arm_core *core, const arm_op *op, arm_operand_form form,
+                                  bool may_write_back)
+{
+    return may_write_back && (op->options & POST_INDEXED) ? core->state.r[op->rn]
+                                                          : indexed_base(core, op, form);
+}
+
 ALWAYS_INLINE void finish_transfer(arm_core *core, const arm_op *op, uint8_t *memory, unsigned kind,
                                    bool writes_back, uint32_t indexed)
 {
@@ -48,9 +60,8 @@ ALWAYS_INLINE bool step_transfer(arm_core *core, const arm_op *op, unsigned kind
                                  arm_operand_form form, bool writes_back)
 {
     const ndsim_width width = kind & WIDTH;
-    const uint32_t *r = core->state.r;
-    const uint32_t indexed = r[op->rn] + arm_operand_of(core, op, form);
-    const uint32_t address = writes_back && (op->options & POST_INDEXED) ? r[op->rn] : indexed;
+    const uint32_t indexed = indexed_base(core, op, form);
+    const uint32_t address = address_of(core, op, form, writes_back);
     const arm_shortcut *shortcut = arm_shortcut_for(core, address);
     if (!arm_shortcut_serves(shortcut, kind & LOADS ? ARM_READABLE : ARM_WRITABLE, address, width))
         return false;
